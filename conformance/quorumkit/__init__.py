@@ -1,0 +1,1 @@
+"""A conformance kit for software that makes group decisions."""

@@ -1,0 +1,23 @@
+"""Names for the JSON values that pass between the kit and an adapter."""
+
+from collections.abc import Mapping
+from enum import Enum
+from typing import Any, Final, TypeAlias
+
+Step: TypeAlias = dict[str, Any]
+Steps: TypeAlias = list[Step]
+Result: TypeAlias = dict[str, Any]
+Results: TypeAlias = list[Result]
+Choices: TypeAlias = Mapping[str, str]
+JsonPath: TypeAlias = tuple[str | int, ...]
+
+
+class _Absent(Enum):
+    ABSENT = "absent"
+
+    def __repr__(self) -> str:
+        return "ABSENT"
+
+
+ABSENT: Final = _Absent.ABSENT
+"""Stands for a key that is not there, which is not the same as `null`."""
