@@ -18,6 +18,7 @@ __all__ = [
     "ABSENT",
     "Choices",
     "Context",
+    "Engine",
     "Fault",
     "Invariant",
     "Level",
