@@ -1,0 +1,186 @@
+"""Reads YAML or JSON strictly, with line numbers. The arbiter command and the kit share this.
+
+Values are built from the parser's events. That is several times as fast as PyYAML's loader, and
+lets a repeated key, deep nesting or an alias bomb be refused as soon as it is met.
+"""
+
+import math
+import re
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from quorumkit_reference.textfile import FileProblem, read_text
+
+__all__ = ["MAX_DEPTH", "MAX_EXPANSION", "FileProblem", "Located", "parse_yaml", "read_yaml"]
+
+MAX_DEPTH = 64
+MAX_EXPANSION = 1_000_000
+"""How many values aliases may add to one file. Text counts once for each 64 characters."""
+
+_Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_INTEGER = re.compile(r"[-+]?(0|[1-9][0-9]{0,308})")
+_DECIMAL = re.compile(r"[-+]?((0|[1-9][0-9]*)(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
+_WORDS: dict[str, Any] = {
+    **dict.fromkeys(("true", "True", "TRUE"), True),
+    **dict.fromkeys(("false", "False", "FALSE"), False),
+    **dict.fromkeys(("null", "Null", "NULL", "~", ""), None),
+}
+_JSON_ESCAPE = re.compile(r"\\\\|\\u([dD][89abAB]\w\w)\\u([dD][c-fC-F]\w\w)")
+
+
+class Located(dict[str, Any]):
+    """A mapping that knows its own line and that of each key, counted from 1."""
+
+    __slots__ = ("line", "lines")
+    line: int
+    lines: dict[str, int]
+
+    def line_of(self, key: str) -> int:
+        return self.lines.get(key, self.line)
+
+
+def read_yaml(path: Path) -> Any:
+    """The file's one document, with a `Located` for each mapping. Raises `FileProblem`.
+
+    Only `true`, `false`, `null` and decimal numbers are not text. Every key is text.
+    """
+    return parse_yaml(read_text(path), path)
+
+
+def parse_yaml(text: str, path: Path) -> Any:
+    """Like `read_yaml`, for text that came from `path`."""
+    if path.suffix.lower() == ".json":
+        text = _JSON_ESCAPE.sub(_joined_surrogates, text)
+    try:
+        return _Builder(text, path).document()
+    except yaml.MarkedYAMLError as error:
+        raise _syntax_problem(error, text, path) from None
+    except yaml.reader.ReaderError as error:
+        line = text.count("\n", 0, max(text.find(chr(error.character)), 0)) + 1
+        cause = f"the control character U+{error.character:04X} is not allowed"
+        raise FileProblem(path, line, cause) from None
+
+
+def _joined_surrogates(escape: re.Match[str]) -> str:
+    """JSON writes an emoji as two escapes, which YAML does not take."""
+    try:
+        return bytes.fromhex(escape[1] + escape[2]).decode("utf-16-be") if escape[1] else escape[0]
+    except ValueError:
+        return escape[0]
+
+
+def _syntax_problem(error: yaml.MarkedYAMLError, text: str, path: Path) -> FileProblem:
+    lines = text.rstrip("\n").split("\n")
+    number = min(error.problem_mark.line + 1 if error.problem_mark else 1, len(lines))
+    if re.match(r"[ -]*\t", lines[number - 1]):
+        return FileProblem(path, number, "a tab is used to indent; YAML needs spaces")
+    cause = f"invalid YAML: {error.problem}"
+    if error.context and error.context_mark:
+        cause += f" ({error.context} from line {error.context_mark.line + 1})"
+    return FileProblem(path, number, cause)
+
+
+class _Builder:
+    def __init__(self, text: str, path: Path) -> None:
+        self._next: Any = _Parser(text).get_event
+        self._path = path
+        self._anchors: dict[str, Any] = {}
+        self._plain = dict(_WORDS)
+        self._expansion = 0
+
+    def document(self) -> Any:
+        self._next()
+        if type(self._next()) is yaml.StreamEndEvent:
+            raise FileProblem(self._path, 1, "the file is empty")
+        value = self._value(self._next(), 1)
+        if value is None:
+            raise FileProblem(self._path, 1, "the file is empty")
+        self._next()
+        if type(event := self._next()) is not yaml.StreamEndEvent:
+            raise self._problem(event, "a second document starts here; a file holds only one")
+        return value
+
+    def _value(self, event: Any, depth: int) -> Any:
+        kind = type(event)
+        if kind is yaml.AliasEvent:
+            return self._alias(event, depth)
+        if event.tag:
+            raise self._problem(event, f"the tag {event.tag} is not supported; quote it if text")
+        value: Any
+        if kind is yaml.ScalarEvent:
+            value = event.value
+            if not event.style:
+                value = self._plain[value] if value in self._plain else self._resolve(event)
+        elif depth > MAX_DEPTH:
+            raise self._too_deep(event)
+        elif kind is yaml.MappingStartEvent:
+            value = self._mapping(event, depth + 1)
+        else:
+            value = []
+            while type(element := self._next()) is not yaml.SequenceEndEvent:
+                value.append(self._value(element, depth + 1))
+        if event.anchor:
+            self._anchors[event.anchor] = value
+        return value
+
+    def _resolve(self, event: Any) -> Any:
+        value = text = event.value
+        if _INTEGER.fullmatch(text):
+            value = int(text)
+        elif _DECIMAL.fullmatch(text) and not math.isfinite(value := float(text)):
+            raise self._problem(event, "this number is too large; quote it if it is text")
+        self._plain[text] = value
+        return value
+
+    def _mapping(self, start: Any, depth: int) -> Located:
+        mapping = Located()
+        mapping.line = start.start_mark.line + 1
+        mapping.lines = lines = {}
+        merged = None
+        while type(event := self._next()) is not yaml.MappingEndEvent:
+            if type(event) is not yaml.ScalarEvent or event.tag:
+                raise self._problem(event, "a key must be plain text")
+            key = event.value
+            if key in lines:
+                raise self._problem(event, f"the key {key!r} repeats that on line {lines[key]}")
+            lines[key] = event.start_mark.line + 1
+            mapping[key] = self._value(self._next(), depth)
+            if key == "<<" and not event.style:
+                merged = event
+        if merged:
+            self._merge(mapping, merged)
+        return mapping
+
+    def _merge(self, mapping: Located, event: Any) -> None:
+        sources = mapping.pop("<<")
+        own = dict(mapping)
+        mapping.clear()
+        for source in reversed(sources) if type(sources) is list else [sources]:
+            if type(source) is not Located:
+                raise self._problem(event, "`<<` takes a mapping or a list of mappings")
+            mapping.update(source)
+        mapping.update(own)
+
+    def _alias(self, event: Any, depth: int) -> Any:
+        if event.anchor not in self._anchors:
+            raise self._problem(event, f"no anchor &{event.anchor} is complete before this alias")
+        self._count(self._anchors[event.anchor], event, depth)
+        return self._anchors[event.anchor]
+
+    def _count(self, value: Any, event: Any, depth: int) -> None:
+        self._expansion += 1 + (len(value) // 64 if type(value) is str else 0)
+        if self._expansion > MAX_EXPANSION:
+            raise self._problem(event, f"aliases expand past the limit of {MAX_EXPANSION:,} values")
+        if isinstance(value, dict | list):
+            if depth > MAX_DEPTH:
+                raise self._too_deep(event)
+            for part in value.values() if isinstance(value, dict) else value:
+                self._count(part, event, depth + 1)
+
+    def _too_deep(self, event: Any) -> FileProblem:
+        return self._problem(event, f"nesting is deeper than the limit of {MAX_DEPTH} levels")
+
+    def _problem(self, event: Any, cause: str) -> FileProblem:
+        return FileProblem(self._path, event.start_mark.line + 1, cause)
