@@ -12,3 +12,7 @@ class Refusal(EngineError):
 
     code: ClassVar[str]
     """The refusal's name in the specification, such as `not-member`."""
+
+
+class UnreadableData(EngineError):
+    """Stored data that is damaged, or in a later format than this version reads."""

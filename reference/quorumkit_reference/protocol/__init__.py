@@ -1,0 +1,1 @@
+"""The adapter protocol over the library. Each profile is a module, imported on demand."""
