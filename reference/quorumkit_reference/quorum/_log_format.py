@@ -1,0 +1,128 @@
+"""The bytes of the audit log: lines of canonical JSON (RFC 8785), signed with HMAC-SHA-256."""
+
+import hmac
+from typing import TypeVar
+
+import msgspec
+import rfc8785
+from msgspec import Struct
+from msgspec.structs import replace
+
+from quorumkit_reference.errors import UnreadableData
+from quorumkit_reference.quorum._values import Ballot, Record, Status, Strategy
+
+FORMAT = 1
+LOG = "audit.jsonl"
+HEAD = "audit-head.json"
+
+
+class SignedBallot(Struct, frozen=True):
+    voter: str
+    vote: bool
+    mac: str
+
+
+class Entry(Struct, frozen=True):
+    """A line of the log. `previous` is the `mac` of the line before, or empty."""
+
+    format: int
+    previous: str
+    id: str
+    type: str
+    strategy: Strategy
+    decision: Status
+    voters: int
+    required: int
+    votes: tuple[SignedBallot, ...]
+    mac: str = ""
+
+
+class Head(Struct, frozen=True):
+    """Names the last entry, so that a shortened log shows."""
+
+    format: int
+    last: str
+    mac: str = ""
+
+
+class _Versioned(Struct):
+    format: int
+
+
+Signed = TypeVar("Signed", Entry, Head)
+
+
+class Signer:
+    """Each MAC covers a label for its purpose, so that none can stand in for another."""
+
+    def __init__(self, key: bytes) -> None:
+        self._key = key
+
+    def entry(self, record: Record, previous: str) -> Entry:
+        votes = tuple(
+            SignedBallot(ballot.voter, ballot.vote, self._vote_mac(previous, record.id, ballot))
+            for ballot in record.votes
+        )
+        fields = {**msgspec.structs.asdict(record), "votes": votes}
+        return self._signed(Entry(FORMAT, previous, **fields))
+
+    def head(self, last: str) -> Head:
+        return self._signed(Head(FORMAT, last))
+
+    def accepts(self, value: Signed) -> bool:
+        return _same(value.mac, self._signed(value).mac)
+
+    def forged_voters(self, entry: Entry) -> tuple[str, ...]:
+        return tuple(
+            ballot.voter
+            for ballot in entry.votes
+            if not _same(ballot.mac, self._vote_mac(entry.previous, entry.id, ballot))
+        )
+
+    def _signed(self, value: Signed) -> Signed:
+        label = "head" if isinstance(value, Head) else "record"
+        return replace(value, mac=self._mac(label, replace(value, mac="")))
+
+    def _vote_mac(self, previous: str, id: str, ballot: Ballot | SignedBallot) -> str:
+        return self._mac("vote", previous, id, ballot.voter, ballot.vote)
+
+    def _mac(self, *parts: object) -> str:
+        return hmac.digest(self._key, _canonical(parts), "sha256").hex()
+
+
+def encode(value: Entry | Head) -> bytes:
+    return _canonical(value) + b"\n"
+
+
+def decode(line: bytes, kind: type[Signed]) -> Signed | None:
+    """The value, if `encode` gives just this line for it. So no unsigned byte can hide there."""
+    try:
+        _check_format(msgspec.json.decode(line, type=_Versioned).format)
+        value = msgspec.json.decode(line, type=kind)
+        return value if encode(value) == line else None
+    except (msgspec.DecodeError, ValueError, RecursionError):
+        return None
+
+
+def lines_of(log: bytes) -> list[bytes]:
+    """The finished lines. What follows the last line end is a write that was cut short."""
+    return [line + b"\n" for line in log.split(b"\n")[:-1]]
+
+
+def record_in(entry: Entry) -> Record:
+    return msgspec.convert(entry, Record, from_attributes=True)
+
+
+def _check_format(format: int) -> None:
+    if format > FORMAT:
+        raise UnreadableData(
+            f"the audit log has format {format}, and this version reads {FORMAT}; upgrade quorumkit"
+        )
+
+
+def _canonical(value: object) -> bytes:
+    return rfc8785.dumps(msgspec.to_builtins(value))
+
+
+def _same(stored: str, computed: str) -> bool:
+    return hmac.compare_digest(stored.encode(), computed.encode())
