@@ -1,4 +1,4 @@
-"""Names for the JSON values that pass between the kit and an adapter."""
+"""The JSON values that pass between the kit and an adapter."""
 
 from collections.abc import Mapping
 from enum import Enum
@@ -21,3 +21,14 @@ class _Absent(Enum):
 
 ABSENT: Final = _Absent.ABSENT
 """Stands for a key that is not there, which is not the same as `null`."""
+
+
+def replaced(value: Any, texts: Mapping[str, Any]) -> Any:
+    """A copy in which each text that is a key of `texts` has become its value there."""
+    if type(value) is str:
+        return texts.get(value, value)
+    if isinstance(value, dict):
+        return {key: replaced(part, texts) for key, part in value.items()}
+    if type(value) is list:
+        return [replaced(part, texts) for part in value]
+    return value

@@ -13,6 +13,7 @@ from random import Random
 from typing import Any, Literal, TypeAlias
 
 from quorumkit._json import ABSENT, Choices, JsonPath, Result, Results, Step, Steps
+from quorumkit.figures import Figure
 
 __all__ = [
     "ABSENT",
@@ -217,5 +218,7 @@ class Profile:
     simplify: Callable[[Steps], Iterable[Steps]] | None = None
     """Simpler scenarios for the shrinker to try. By itself it drops steps, list elements and keys,
     removes or renames an identifier everywhere, and lowers numbers."""
+    figures: Callable[[Steps, Results, Results], Sequence[Figure]] | None = None
+    """Pictures of a specified scenario, from its steps, what was owed and the untrusted results."""
     faults: Callable[[], Sequence[Fault]] = tuple
     """A function, so that an ordinary run does not import them."""

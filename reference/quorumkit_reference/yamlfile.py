@@ -137,8 +137,10 @@ class _Builder:
     def _mapping(self, start: Any, depth: int) -> Located:
         mapping = Located()
         mapping.line = start.start_mark.line + 1
-        mapping.lines = lines = {}
-        merged = None
+        lines: dict[str, int] = {}
+        mapping.lines = lines
+        merged: Any = None
+        event: Any
         while type(event := self._next()) is not yaml.MappingEndEvent:
             if type(event) is not yaml.ScalarEvent or event.tag:
                 raise self._problem(event, "a key must be plain text")

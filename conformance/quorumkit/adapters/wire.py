@@ -1,0 +1,127 @@
+"""The protocol's messages as bytes. Whatever an adapter sends gives a value or `Broken`."""
+
+import codecs
+import re
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+import msgspec
+
+from quorumkit._json import Results, Steps
+from quorumkit.adapters._interface import Breakdown, Broken, Hello, Reply
+
+PROTOCOL = 1
+HELLO = b'{"cmd":"hello","protocol":1}\n'
+NOT_IMPLEMENTED = "not-implemented"
+MAX_MESSAGE = 32 * 2**20
+MAX_NESTING = 128
+
+_LOGS_HINT = "Standard output is for replies alone, one JSON object a line. Log to standard error."
+_ONE_BRACKET = bytes.maketrans(b"{}", b"[]")
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
+_ESCAPE = re.compile(rb"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
+
+
+class _Run(msgspec.Struct, tag_field="cmd", tag="run", gc=False):
+    id: int
+    profile: str
+    steps: Steps
+
+
+class _Answer(msgspec.Struct, gc=False):
+    id: int | float
+    results: Results | None = None
+    fault: Any = None
+
+
+_Message = TypeVar("_Message")
+_ENCODER = msgspec.json.Encoder()
+_ANSWER = msgspec.json.Decoder(_Answer)
+_HELLO = msgspec.json.Decoder(Hello)
+
+
+def encode_runs(profile: str, scenarios: Sequence[Steps], first_id: int) -> bytes:
+    runs = [_Run(id, profile, steps) for id, steps in enumerate(scenarios, first_id)]
+    lines = _ENCODER.encode_lines(runs)
+    if not lines.isascii():
+        # Some languages' line readers also end a line at these.
+        for separator in "\x85\u2028\u2029":
+            lines = lines.replace(separator.encode(), b"\\u%04x" % ord(separator))
+    return lines
+
+
+def decode_hello(line: bytes) -> Hello:
+    hello = _decode(line.removeprefix(codecs.BOM_UTF8), _HELLO)
+    if hello.protocol != PROTOCOL:
+        raise breach(f"it speaks protocol {hello.protocol}, and this kit protocol {PROTOCOL}")
+    if not hello.implementation.name:
+        raise breach("the implementation's `name` is empty")
+    return hello
+
+
+def decode_reply(line: bytes, id: int, steps: Steps) -> Reply:
+    answer = _decode(line, _ANSWER)
+    if answer.id != id:
+        message = f"the reply has the id {answer.id}, not {id}"
+        raise breach(message, "Answer each request once, in order, with its own `id`.")
+    if answer.fault is not None:
+        return Breakdown("fault", f"the implementation crashed: {answer.fault!s:.2000}")
+    results = answer.results
+    if results is None:
+        raise breach(f"the reply has neither `results` nor `fault`: {_excerpt(line)}")
+    if len(results) != len(steps) and not (
+        len(results) < len(steps) and any(r.get("error") == NOT_IMPLEMENTED for r in results)
+    ):
+        message = f"the reply has {len(results)} results for {len(steps)} steps"
+        raise breach(message, "Give one result for each step, for a refused step too.")
+    return results
+
+
+def breach(message: str, hint: str = "") -> Broken:
+    return Broken(Breakdown("protocol", f"the adapter broke the protocol: {message}", hint))
+
+
+def too_large() -> Broken:
+    message = f"a message is longer than the limit of {MAX_MESSAGE // 2**20} MiB"
+    return breach(message, "End each reply with a newline.")
+
+
+def _decode(line: bytes, decoder: msgspec.json.Decoder[_Message]) -> _Message:
+    if len(line) > 2 * MAX_NESTING and _is_too_deep(line):
+        raise _too_deep()
+    try:
+        if not line.isascii():
+            line.decode()
+        return decoder.decode(line)
+    except UnicodeDecodeError:
+        raise breach(f"a line is not UTF-8: {_excerpt(line)}", "Write UTF-8.") from None
+    except RecursionError:
+        raise _too_deep() from None
+    except msgspec.ValidationError as error:
+        raise breach(f"{error!s:.200}, in {_excerpt(line)}", _LOGS_HINT) from None
+    except msgspec.DecodeError:
+        # Half an emoji, in a message that was cut short, is still JSON.
+        mended = _ESCAPE.sub(lambda escape: escape[1] or b"\\ufffd", line)
+        if mended != line:
+            return _decode(mended, decoder)
+        is_number = re.search(rb"[:,\[] *-?(NaN|Infinity)", line)
+        hint = "JSON has no NaN or Infinity." if is_number else _LOGS_HINT
+        raise breach(f"a line is not JSON: {_excerpt(line)}", hint) from None
+
+
+def _is_too_deep(line: bytes) -> bool:
+    """Peels off the innermost pairs of brackets, which is much quicker than walking the value."""
+    brackets = line.translate(_ONE_BRACKET, _NOT_BRACKETS)
+    for _ in range(MAX_NESTING):
+        if b"[]" not in brackets:
+            return False
+        brackets = brackets.replace(b"[]", b"")
+    return b"[]" in brackets
+
+
+def _too_deep() -> Broken:
+    return breach(f"a message is nested deeper than the limit of {MAX_NESTING} levels")
+
+
+def _excerpt(line: bytes) -> str:
+    return repr(line[:160].decode(errors="replace")) + ("…" if len(line) > 160 else "")

@@ -1,0 +1,172 @@
+"""Reads the checks of one fixture file, and notes every problem instead of stopping at one."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from quorumkit._json import replaced
+from quorumkit.corpus import _form
+from quorumkit.corpus._macros import MACRO, Expander
+from quorumkit.corpus._model import Check, Probe, Scenario
+from quorumkit.corpus._needs import conditions_of, level_of, needs_of
+from quorumkit.corpus._suites import Suite
+from quorumkit.corpus.matching import matcher_fault, parse_path
+from quorumkit.errors import FileProblem, unknown
+from quorumkit_reference.yamlfile import Located, parse_yaml
+
+
+class FixtureFile:
+    """`label` is what reports call the file."""
+
+    def __init__(self, path: Path, label: str, *, built_in: bool) -> None:
+        self.checks: list[Check] = []
+        self.problems: list[FileProblem] = []
+        self._path = path
+        self._label = label
+        self._built_in = built_in
+        self._expander = Expander(path)
+
+    def read(self, text: str, suites: Mapping[str, Suite]) -> None:
+        try:
+            document = parse_yaml(text, self._path)
+            if suite := self._suite(document, suites):
+                self._has_macros = bool(MACRO.search(text))
+                self._has_matchers = "$" in text
+                self._shared = needs_of(document, suite, self._note)
+                for scenario in document["scenarios"]:
+                    if self._is(_form.SCENARIO, scenario, document.line_of("scenarios")):
+                        self._read_scenario(scenario, suite)
+        except FileProblem as problem:
+            self.problems.append(problem)
+
+    def _suite(self, document: Any, suites: Mapping[str, Suite]) -> Suite | None:
+        if type(document) is Located and document.get("format", _form.FORMAT) != _form.FORMAT:
+            cause = f"format {document['format']!r:.40} is not {_form.FORMAT}; upgrade quorumkit"
+            raise FileProblem(self._path, document.line_of("format"), cause)
+        if not self._is(_form.FILE, document, 1):
+            return None
+        if document["profile"] not in suites:
+            self._note(document.line_of("profile"), unknown("profile", document["profile"], suites))
+            return None
+        return suites[document["profile"]]
+
+    def _read_scenario(self, written: Located, suite: Suite) -> None:
+        """Rows that give a check the same string add their probes to one check."""
+        known_problems = len(self.problems)
+        first = len(self.checks)
+        earlier: dict[tuple[str, str], int] = {}
+        for steps, title in self._rows(written):
+            merged = set()
+            for check in self._checks(written, title, steps, suite):
+                key = (check.name, check.source)
+                if key in earlier and key not in merged:
+                    same = self.checks[earlier[key]]
+                    self.checks[earlier[key]] = replace(same, probes=same.probes + check.probes)
+                else:
+                    earlier[key] = len(self.checks)
+                    self.checks.append(check)
+                merged.add(key)
+        if len(self.checks) == first and len(self.problems) == known_problems:
+            self._note(written.line, "the scenario has no check, so it asserts nothing")
+
+    def _rows(self, written: Located) -> Iterator[tuple[list[Any], str]]:
+        if "rows" not in written and not self._has_macros:
+            yield written["steps"], written["title"]
+            return
+        expand = self._expander.expand
+        for row in expand(written.get("rows", [{}]), {}, written.line):
+            if not isinstance(row, dict):
+                self._note(written.line_of("rows"), "each row must be a mapping")
+                continue
+            title = str(expand(written["title"], row, written.line))
+            yield expand(written["steps"], row, written.line), title
+
+    def _checks(self, written: Located, title: str, raw: list[Any], suite: Suite) -> list[Check]:
+        listed = self._flattened(raw, written.line_of("steps"))
+        steps = [{key: part for key, part in step.items() if key != "checks"} for step in listed]
+        spelt_right = True
+        for step, located in zip(steps, listed, strict=True):
+            if misspelt := suite.misspelling(step):
+                self._note(located.line_of(misspelt[0]), misspelt[1])
+                spelt_right = False
+        names = list(suite.profile.names(steps)) if suite.profile.names and spelt_right else []
+        features, choices = self._shared
+        if "features" in written or "choices" in written:
+            own_features, own_choices = needs_of(written, suite, self._note)
+            features, choices = features | own_features, {**choices, **own_choices}
+        scenario = Scenario(
+            title,
+            list(map(replaced, steps, names)) if names else steps,
+            features,
+            choices,
+            self._path,
+            [step.line for step in listed],
+            written.get("illustrate", False),
+        )
+        return [
+            check
+            for index, step in enumerate(listed)
+            for entry in self._entries(step)
+            if (check := self._check(entry, scenario, index, names[index] if names else {}, suite))
+        ]
+
+    def _flattened(self, steps: list[Any], line: int) -> list[Located]:
+        flat: list[Located] = []
+        for step in steps:
+            if type(step) is Located:
+                flat.append(step)
+            elif type(step) is list:
+                flat += self._flattened(step, line)
+            else:
+                self._note(line, "each step must be a mapping with `op`")
+        return flat
+
+    def _entries(self, step: Located) -> list[Located]:
+        entries = step.get("checks", [])
+        if type(entries) is not list:
+            self._note(step.line_of("checks"), "`checks` must be a list")
+            return []
+        return [entry for entry in entries if self._is(_form.CHECK, entry, step.line_of("checks"))]
+
+    def _check(
+        self, entry: Located, scenario: Scenario, step: int, names: Mapping[str, Any], suite: Suite
+    ) -> Check | None:
+        known_problems = len(self.problems)
+        name, ids, expect = entry["check"], tuple(entry["requirements"]), entry["expect"]
+        if name != name.strip() or name.splitlines() != [name]:
+            self._note(entry.line_of("check"), "a check string is one line with no space around it")
+        level = level_of(ids, suite, lambda cause: self._note(entry.line_of("requirements"), cause))
+        at = parse_path(entry["at"]) if "at" in entry else ()
+        if at is None:
+            self._note(entry.line_of("at"), "`at` must be a path such as sends.0.3, or a list")
+        elif not at and type(expect) is not Located:
+            self._note(entry.line_of("expect"), "without `at`, `expect` must be a mapping")
+        if self._has_matchers and (fault := matcher_fault(expect)):
+            self._note(entry.line_of("expect"), fault)
+        if at is None or len(self.problems) > known_problems:
+            return None
+        features, choices = conditions_of(ids, suite, scenario.features, scenario.choices)
+        expect = replaced(expect, names) if names else expect
+        return Check(
+            name=name,
+            profile=suite.profile.name,
+            level=level,
+            requirements=ids,
+            protects=entry.get("protects", ""),
+            features=features,
+            choices=choices,
+            built_in=self._built_in,
+            source=f"{self._label}:{entry.line_of('check')}",
+            probes=(Probe(scenario, step, at, expect, entry.line_of("expect")),),
+        )
+
+    def _is(self, form: _form.Form, value: Any, line: int) -> bool:
+        known_problems = len(self.problems)
+        for fault in form.faults(value, line):
+            self._note(*fault)
+        return len(self.problems) == known_problems
+
+    def _note(self, line: int, cause: str) -> None:
+        self.problems.append(FileProblem(self._path, line, cause))

@@ -1,0 +1,47 @@
+"""The errors that the kit raises on purpose, each with its exit status."""
+
+import difflib
+from collections.abc import Iterable
+from typing import ClassVar
+
+from quorumkit_reference.textfile import FileProblem
+
+__all__ = ["AdapterDidNotStart", "BadFiles", "BadUsage", "FileProblem", "KitError"]
+
+
+class KitError(Exception):
+    """The root of the kit's errors. The message gives the cause and, where known, the cure."""
+
+    exit_status: ClassVar[int] = 2
+
+
+class BadUsage(KitError):
+    """The options ask for something that cannot be done."""
+
+
+class BadFiles(KitError):
+    """Files that cannot be used, with every problem that was found."""
+
+    def __init__(self, problems: Iterable[FileProblem]) -> None:
+        self.problems = tuple(problems)
+        super().__init__(self.problems)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+class AdapterDidNotStart(KitError):
+    """The adapter could not be started, or gave no valid `hello`."""
+
+    exit_status = 3
+
+
+def unknown(what: str, word: object, known: Iterable[str]) -> str:
+    """Says that `word` is no known `what`, with the nearest one or else a short list of all."""
+    by_fold = {name.casefold(): name for name in known}
+    message = f"unknown {what} {word!r:.120}"
+    if near := difflib.get_close_matches(str(word).casefold()[:300], by_fold, n=1):
+        return f"{message}; did you mean {by_fold[near[0]]!r}?"
+    if 0 < len(by_fold) <= 12:
+        return f"{message}; expected one of: {', '.join(by_fold.values())}"
+    return message

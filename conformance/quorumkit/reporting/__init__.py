@@ -1,0 +1,1 @@
+"""The JSON report and its renderers. Nothing here knows more than what a stored report holds."""

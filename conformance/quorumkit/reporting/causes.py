@@ -1,0 +1,58 @@
+"""Groups the failures of a report by their cause, the gravest first."""
+
+import shlex
+from typing import NamedTuple
+
+from quorumkit.reporting.model import STATUSES, CheckReport, Failure, Report
+
+
+class Symptom(NamedTuple):
+    name: str
+    check: CheckReport
+    failure: Failure
+
+
+def causes(report: Report) -> list[list[Symptom]]:
+    """Each group starts with its clearest failure. Wrong approvals come first."""
+    symptoms = [
+        Symptom(name, check, failure)
+        for name, check in report.checks.items()
+        for failure in check.failures
+    ]
+    groups: dict[tuple[str, ...], list[Symptom]] = {}
+    for symptom in sorted(symptoms, key=_gravity):
+        _, check, failure = symptom
+        cause = failure.requirements if failure.results else [failure.message]
+        groups.setdefault((check.status, *cause), []).append(symptom)
+    return list(groups.values())
+
+
+def _gravity(symptom: Symptom) -> tuple[bool, bool, int, bool, int]:
+    _, check, failure = symptom
+    return (
+        check.status not in ("error", "fail"),
+        not failure.wrong_approval,
+        STATUSES.index(check.status),
+        check.kind != "fixture",
+        len(str(failure.steps)),
+    )
+
+
+def rerun_command(report: Report, name: str) -> str:
+    """The command that runs just this check."""
+    return shlex.join([*report.run.base_command, "--check", name])
+
+
+def remarks(failure: Failure) -> list[str]:
+    """What else a reader should know about a failure, a sentence each."""
+    said = [failure.hint] if failure.hint else []
+    if failure.passes_with:
+        choices = " and ".join(failure.passes_with)
+        said.append(f"It would have passed with the choice {choices}. Is that what it implements?")
+    if failure.after:
+        said.append(
+            "It passes alone, and fails after an earlier scenario: state leaks between them."
+        )
+    elif not failure.recurs:
+        said.append("It did not recur in a fresh process: state leaks, or answers vary by chance.")
+    return said

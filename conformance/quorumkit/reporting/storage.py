@@ -1,0 +1,80 @@
+"""Reads and writes stored reports."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from quorumkit.errors import BadUsage, FileProblem
+from quorumkit.reporting.model import FORMAT, Report
+from quorumkit_reference.textfile import read_text
+
+MAX_REPORT_BYTES = 256 * 2**20
+_ONE_A_LINE = ("checks", "requirements", "specifications")
+
+
+def to_json(report: Report) -> str:
+    """One check a line: small, and a diff of two reports shows the checks that changed."""
+
+    def member(key: str, value: Any, indent: str) -> str:
+        if key in _ONE_A_LINE and indent == "  " and value:
+            lines = ",\n".join(member(name, part, "    ") for name, part in value.items())
+            return f'  "{key}": {{\n{lines}\n  }}'
+        return f"{indent}{_one_line(key)}: {_one_line(value)}"
+
+    members = (member(key, value, "  ") for key, value in msgspec.structs.asdict(report).items())
+    return "{\n" + ",\n".join(members) + "\n}\n"
+
+
+def _one_line(value: Any) -> str:
+    return msgspec.json.format(msgspec.json.encode(value), indent=0).decode()
+
+
+def read_report(path: Path) -> Report:
+    """Raises `FileProblem` for a report that is damaged, or of a later format."""
+    text = read_text(path, limit=MAX_REPORT_BYTES)
+    try:
+        document = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise FileProblem(path, error.lineno, f"is not a JSON report: {error.msg}") from None
+    except (RecursionError, ValueError):
+        raise FileProblem(path, None, "is not a report: a value is too deep or too long") from None
+    return report_from(document, path)
+
+
+def report_from(document: Any, path: Path) -> Report:
+    version = document.get("format") if isinstance(document, dict) else None
+    if type(version) is not int:
+        raise FileProblem(path, None, "is not a quorumkit report: it has no `format` number")
+    if version != FORMAT:
+        cause = f"has the format {version}, and this kit reads format {FORMAT}; upgrade quorumkit"
+        raise FileProblem(path, None, cause)
+    try:
+        report = msgspec.convert(document, Report)
+    except msgspec.ValidationError as error:
+        raise FileProblem(path, None, f"is a damaged report: {error}") from None
+    for name, check in report.checks.items():
+        for id in set(check.requirements) - report.requirements.keys():
+            raise FileProblem(path, None, f"is a damaged report: {name!r} names no known {id!r}")
+    return report
+
+
+def write_whole(path: Path, text: str) -> None:
+    """The file holds all of the text, or is as it was. Its folder is made if need be."""
+    data = text.encode(errors="backslashreplace")
+    try:
+        if path.exists() and not path.is_file():
+            path.write_bytes(data)  # A pipe or a device cannot be replaced.
+            return
+        target = path.resolve()
+        target.parent.mkdir(parents=True, exist_ok=True)
+        temporary = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+        try:
+            temporary.write_bytes(data)
+            temporary.replace(target)
+        finally:
+            temporary.unlink(missing_ok=True)
+    except OSError as error:
+        raise BadUsage(f"{path}: cannot be written: {error.strerror}") from None

@@ -1,0 +1,78 @@
+"""Reduces a failing scenario for as long as it stays specified and still fails."""
+
+import contextlib
+from collections.abc import Callable, Iterable
+from itertools import islice
+
+import msgspec
+
+from quorumkit._json import Steps
+from quorumkit.plugin import Profile
+from quorumkit.running._finding import Finding
+from quorumkit.running._simpler import PASSES
+from quorumkit.running._trials import Trial
+from quorumkit.running.session import GaveUp, Session
+
+# Effort is counted, never timed, so that the result is the same on every machine.
+_EFFORT = 3_000_000
+_COST_OF_A_CANDIDATE = 600
+"""Besides its length in bytes."""
+_COST_OF_A_PROCESS = _EFFORT // 16
+
+
+class Shrinker:
+    def __init__(self, steps: Steps, finding: Finding, trial: Trial, session: Session) -> None:
+        self.steps = steps
+        self.finding = finding
+        self._trial = trial
+        self._session = session
+        self._tried = {msgspec.json.encode(steps)}
+        self._effort = _EFFORT
+
+    def shrink(self, profile: Profile) -> None:
+        passes: list[Callable[[Steps], Iterable[Steps]]] = list(PASSES)
+        if profile.simplify:
+            passes.insert(1, profile.simplify)
+        with contextlib.suppress(GaveUp):
+            while sum(map(self._exhaust, passes)):
+                pass
+
+    def _exhaust(self, simpler: Callable[[Steps], Iterable[Steps]]) -> bool:
+        """Goes through one kind of change, going on from the same place after each success."""
+        before, place = self.steps, 0
+        candidates = iter(simpler(self.steps))
+        while self._effort > 0 and (candidate := next(candidates, None)) is not None:
+            if self._improves(candidate):
+                candidates = islice(simpler(self.steps), place, None)
+            else:
+                place += 1
+        return self.steps is not before
+
+    def _improves(self, candidate: Steps) -> bool:
+        encoded = msgspec.json.encode(candidate)
+        if not candidate or encoded in self._tried:
+            return False
+        self._tried.add(encoded)
+        self._effort -= _COST_OF_A_CANDIDATE + len(encoded)
+        outcome = self._trial.attempt(candidate, self._session)
+        if outcome is not None and self._session.transport.traits.sample:
+            self._effort -= _COST_OF_A_PROCESS
+        if not isinstance(outcome, Finding):
+            return False
+        if outcome.breakdown and outcome.breakdown.kind != "fault":
+            self._effort -= _EFFORT if outcome.breakdown.kind == "hang" else _COST_OF_A_PROCESS
+        if not _is_alike(outcome, self.finding):
+            return False
+        self.steps, self.finding = candidate, outcome
+        return True
+
+
+def _is_alike(new: Finding, old: Finding) -> bool:
+    """A crash stays a crash, and valid input is not shrunk into input that must be refused."""
+    if (new.breakdown and new.breakdown.kind) != (old.breakdown and old.breakdown.kind):
+        return False
+    return _refusal(new) in (None, _refusal(old))
+
+
+def _refusal(finding: Finding) -> str | None:
+    return finding.owed[-1].get("error") if finding.owed else None

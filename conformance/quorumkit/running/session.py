@@ -1,0 +1,115 @@
+"""Keeps an adapter running: restarts it, finds the scenario to blame, and knows when to give up."""
+
+from collections import Counter
+from collections.abc import Generator, Sequence
+from types import TracebackType
+from typing import Self
+
+from msgspec.structs import replace
+
+from quorumkit._json import Steps
+from quorumkit.adapters import Breakdown, Broken, Claim, Connection, Reply, Transport
+from quorumkit.errors import AdapterDidNotStart
+
+# A hang costs a whole time-out, and a crash only a restart.
+_COST = {"crash": 1, "protocol": 1, "hang": 10}
+_PATIENCE_IN_A_ROW = 30
+_PATIENCE_IN_ALL = 200
+
+
+class GaveUp(Exception):
+    """The adapter has broken down too often for the rest of a profile to be worth running."""
+
+
+class Session:
+    def __init__(self, transport: Transport, connection: Connection | None = None) -> None:
+        self.transport = transport
+        self.scenarios = 0
+        self.steps = 0
+        self.abandoned: dict[str, str] = {}
+        """Why each profile was given up."""
+        self._connection = connection
+        self._in_a_row = 0
+        self._in_all: Counter[str] = Counter()
+        self._has_answered = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: type[BaseException] | BaseException | TracebackType | None) -> None:
+        self.close()
+
+    def close(self) -> None:
+        connection, self._connection = self._connection, None
+        if connection:
+            connection.close()
+
+    def run_one(self, claim: Claim, steps: Steps) -> Reply:
+        (reply,) = self.run(claim, [steps])
+        return reply
+
+    def run(self, claim: Claim, scenarios: Sequence[Steps]) -> Generator[Reply]:
+        """Replies in order, ending early after a breakdown that is not a `fault`.
+
+        Read it to its end. Raises `GaveUp`.
+        """
+        if claim.profile in self.abandoned:
+            raise GaveUp
+        replies = self._replies(claim, scenarios)
+        for steps, reply in zip(scenarios, replies, strict=False):
+            self.scenarios += 1
+            self.steps += len(steps)
+            if type(reply) is Breakdown and reply.kind != "fault":
+                replies.close()
+                self.close()
+                self._lose_patience(claim.profile, reply)
+                yield reply
+                return
+            self._in_a_row = 0
+            self._has_answered = True
+            yield reply
+
+    def _replies(self, claim: Claim, scenarios: Sequence[Steps]) -> Generator[Reply]:
+        answered = 0
+        try:
+            for reply in self._connected(claim).exchange(claim, scenarios):
+                answered += 1
+                yield reply
+        except Broken as broken:
+            self.close()
+            if len(scenarios) == 1:
+                yield broken.breakdown
+            else:
+                yield from self._replay(claim, scenarios[answered:], broken.breakdown)
+
+    def _replay(self, claim: Claim, unanswered: Sequence[Steps], first: Breakdown) -> list[Reply]:
+        """Replies may have been lost in a buffer, so only sending singly shows the one to blame."""
+        replies: list[Reply] = []
+        for steps in unanswered:
+            replies += self._replies(claim, [steps])
+            if self._connection is None:
+                return replies
+        hint = (
+            "It did not happen again when the scenarios were sent one at a time, so this one may "
+            "be innocent. The adapter must take requests that arrive together, and keep no state."
+        )
+        return [replace(first, hint=f"{first.hint} {hint}".strip())]
+
+    def _connected(self, claim: Claim) -> Connection:
+        if self._connection is None:
+            try:
+                self._connection = self.transport.connect()
+            except AdapterDidNotStart as error:
+                self.abandoned[claim.profile] = f"the adapter could not be started again: {error}"
+                raise GaveUp from None
+        return self._connection
+
+    def _lose_patience(self, profile: str, breakdown: Breakdown) -> None:
+        cost = _COST[breakdown.kind]
+        self._in_a_row += cost
+        self._in_all[profile] += cost
+        is_hopeless = bool(self.abandoned) and not self._has_answered
+        in_a_row = _COST["hang"] if is_hopeless else _PATIENCE_IN_A_ROW
+        if self._in_a_row >= in_a_row or self._in_all[profile] >= _PATIENCE_IN_ALL:
+            self.abandoned[profile] = "the adapter broke down again and again"
+            self._in_a_row = 0

@@ -1,0 +1,83 @@
+"""A requirement is a list item that begins ``- **THR-18** (MUST; feature `validation`)``."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from quorumkit.errors import FileProblem
+from quorumkit.plugin import Choices, Level
+from quorumkit_reference.textfile import read_text
+
+_START = re.compile(r"[-*] +\*\*([A-Z][A-Z0-9]*-[0-9]+)\*\*(.*)")
+_TAG = re.compile(r"\s*\((MUST|SHOULD)(;[^()]*)?\)(.*)", re.DOTALL)
+_FEATURES = re.compile(r"features? (`[\w-]+`(, `[\w-]+`)*)")
+_CHOICE = re.compile(r"choice `([\w-]+): ([\w-]+)`")
+
+
+@dataclass(frozen=True, slots=True)
+class Requirement:
+    id: str
+    level: Level
+    text: str
+    features: frozenset[str]
+    choices: Choices
+    line: int
+    last_line: int
+
+
+@dataclass(frozen=True, slots=True)
+class Spec:
+    path: Path
+    markdown: str
+    requirements: Mapping[str, Requirement]
+
+
+def read_spec(path: Path) -> Spec:
+    return parse_spec(read_text(path), path)
+
+
+def parse_spec(markdown: str, path: Path) -> Spec:
+    """Raises `FileProblem`."""
+    requirements: dict[str, Requirement] = {}
+    for line, id, item in _items(markdown):
+        if id in requirements:
+            raise FileProblem(path, line, f"{id} repeats that on line {requirements[id].line}")
+        requirements[id] = _requirement(id, item.rstrip(), path, line)
+    if not requirements:
+        raise FileProblem(path, 1, "no requirement found; write one as `- **ABC-1** (MUST) Text.`")
+    return Spec(path, markdown, requirements)
+
+
+def _items(markdown: str) -> Iterator[tuple[int, str, str]]:
+    """Each requirement's line, id and the rest of its list item."""
+    lines = markdown.split("\n")
+    fenced = False
+    for index, line in enumerate(lines):
+        fenced ^= line.startswith("```")
+        if not fenced and (start := _START.match(line)):
+            end = index + 1
+            while end < len(lines) and lines[end][:1] in ("", " ", "\t"):
+                end += 1
+            rest = (line.removeprefix("  ") for line in lines[index + 1 : end])
+            yield index + 1, start[1], "\n".join([start[2], *rest])
+
+
+def _requirement(id: str, item: str, path: Path, line: int) -> Requirement:
+    tag = _TAG.match(item)
+    if not tag or not tag[3].strip():
+        raise FileProblem(path, line, f"{id} must be followed by (MUST) or (SHOULD), and its text")
+    features: set[str] = set()
+    choices: dict[str, str] = {}
+    for written in (tag[2] or "").split(";")[1:]:
+        condition = " ".join(written.split())
+        if named := _FEATURES.fullmatch(condition):
+            features.update(named[1].replace("`", "").split(", "))
+        elif chosen := _CHOICE.fullmatch(condition):
+            choices[chosen[1]] = chosen[2]
+        else:
+            cause = f"{id} has the condition {condition!r}; write feature `a` or choice `b: c`"
+            raise FileProblem(path, line, cause)
+    level: Level = "MUST" if tag[1] == "MUST" else "SHOULD"
+    last_line = line + item.count("\n")
+    return Requirement(id, level, tag[3].strip(), frozenset(features), choices, line, last_line)
