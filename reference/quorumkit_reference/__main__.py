@@ -1,0 +1,3 @@
+from quorumkit_reference.cli import main
+
+main()
