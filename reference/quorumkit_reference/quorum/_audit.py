@@ -80,19 +80,21 @@ class AuditLog:
     def records(self) -> list[Record]:
         """The records as stored, oldest first. It does not verify them."""
         records = []
-        for number, entry in enumerate(self._entries(), 1):
-            if entry is None:
+        for number, line in enumerate(lines_of(self._read(LOG)), 1):
+            if (entry := decode(line, Entry)) is None:
                 raise UnreadableData(f"{LOG}:{number}: not a record; restore the log from a copy")
             records.append(record_in(entry))
         return records
 
     def verify(self, id: str) -> Verification:
         """Checks one record, whatever has happened to the others (QRM-22 to QRM-24)."""
-        entries = [entry for entry in self._entries() if entry and entry.id == id]
-        for entry in entries:
-            if not self._signer.accepts(entry):
-                return Verification(False, self._signer.forged_voters(entry))
-        return Verification(bool(entries))
+        is_found = False
+        for line in lines_of(self._read(LOG)):
+            if (entry := decode(line, Entry)) and entry.id == id:
+                if not self._signer.accepts(entry, line):
+                    return Verification(False, self._signer.forged_voters(entry))
+                is_found = True
+        return Verification(is_found)
 
     def verify_log(self) -> LogState:
         """Checks every record, their order, and that none is missing (QRM-26)."""
@@ -108,10 +110,11 @@ class AuditLog:
         end = _End(chain[-1], sum(map(len, lines)))
         if not stored_head and not log:
             return LogState.INTACT, end
-        is_anchored = head is not None and self._signer.accepts(head) and head.last in chain
-        if not is_anchored or len(chain) <= len(lines):
+        if head is None or not self._signer.accepts(head, stored_head):
             return LogState.TAMPERED, end
-        is_finished = stored_head == self._head(end.last) and end.size == len(log)
+        if len(chain) <= len(lines) or head.last not in chain:
+            return LogState.TAMPERED, end
+        is_finished = head.last == end.last and end.size == len(log)
         return LogState.INTACT if is_finished else LogState.INTERRUPTED, end
 
     def _chain(self, lines: list[bytes]) -> list[str]:
@@ -119,7 +122,11 @@ class AuditLog:
         chain = [""]
         for line in lines:
             entry = decode(line, Entry)
-            if entry is None or entry.previous != chain[-1] or not self._signer.accepts(entry):
+            if (
+                entry is None
+                or entry.previous != chain[-1]
+                or not self._signer.accepts(entry, line)
+            ):
                 break
             chain.append(entry.mac)
         return chain
@@ -146,9 +153,6 @@ class AuditLog:
         if self._undo_to:
             self._settle_at(self._undo_to)
             self._undo_to = None
-
-    def _entries(self) -> list[Entry | None]:
-        return [decode(line, Entry) for line in lines_of(self._read(LOG))]
 
     def _read(self, name: str) -> bytes:
         self._undo_failed_append()

@@ -69,8 +69,12 @@ class Signer:
     def head(self, last: str) -> Head:
         return self._signed(Head(FORMAT, last))
 
-    def accepts(self, value: Signed) -> bool:
-        return _same(value.mac, self._signed(value).mac)
+    def accepts(self, value: Signed, line: bytes) -> bool:
+        """Whether signing `value` gives just this line, so that no unsigned byte hides in it."""
+        try:
+            return hmac.compare_digest(encode(self._signed(value)), line)
+        except rfc8785.CanonicalizationError:
+            return False
 
     def forged_voters(self, entry: Entry) -> tuple[str, ...]:
         return tuple(
@@ -95,11 +99,10 @@ def encode(value: Entry | Head) -> bytes:
 
 
 def decode(line: bytes, kind: type[Signed]) -> Signed | None:
-    """The value, if `encode` gives just this line for it. So no unsigned byte can hide there."""
+    """The value in a line, or `None` if it has the wrong form. It is not verified."""
     try:
         _check_format(msgspec.json.decode(line, type=_Versioned).format)
-        value = msgspec.json.decode(line, type=kind)
-        return value if encode(value) == line else None
+        return msgspec.json.decode(line, type=kind)
     except (msgspec.DecodeError, ValueError, RecursionError):
         return None
 
