@@ -1,0 +1,9 @@
+verdict: needs-human-review
+rule_trace:
+    - adversary-veto
+excluded_votes: []
+denominators:
+    builders: 3
+    customers: 3
+    adversaries: 3
+gates: null
