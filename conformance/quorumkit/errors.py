@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from quorumkit_reference.textfile import FileProblem
 
-__all__ = ["AdapterDidNotStart", "BadFiles", "BadUsage", "FileProblem", "KitError"]
+__all__ = ["AdapterDidNotStart", "BadFiles", "BadUsage", "FileProblem", "KitError", "NotCertified"]
 
 
 class KitError(Exception):
@@ -34,6 +34,15 @@ class AdapterDidNotStart(KitError):
     """The adapter could not be started, or gave no valid `hello`."""
 
     exit_status = 3
+
+
+class NotCertified(KitError):
+    """A certificate does not hold."""
+
+    exit_status = 1
+
+    def __str__(self) -> str:
+        return f"the certificate does not hold: {super().__str__()}"
 
 
 def unknown(what: str, word: object, known: Iterable[str]) -> str:

@@ -49,12 +49,12 @@ def read_yaml(path: Path) -> Any:
     return parse_yaml(read_text(path), path)
 
 
-def parse_yaml(text: str, path: Path) -> Any:
-    """Like `read_yaml`, for text that came from `path`."""
+def parse_yaml(text: str, path: Path, *, repeats: list[FileProblem] | None = None) -> Any:
+    """Like `read_yaml`, for text from `path`. Given `repeats`, a repeated key is noted there."""
     if path.suffix.lower() == ".json":
         text = _JSON_ESCAPE.sub(_joined_surrogates, text)
     try:
-        return _Builder(text, path).document()
+        return _Builder(text, path, repeats).document()
     except yaml.MarkedYAMLError as error:
         raise _syntax_problem(error, text, path) from None
     except yaml.reader.ReaderError as error:
@@ -83,7 +83,8 @@ def _syntax_problem(error: yaml.MarkedYAMLError, text: str, path: Path) -> FileP
 
 
 class _Builder:
-    def __init__(self, text: str, path: Path) -> None:
+    def __init__(self, text: str, path: Path, repeats: list[FileProblem] | None) -> None:
+        self._repeats = repeats
         self._next: Any = _Parser(text).get_event
         self._path = path
         self._anchors: dict[str, Any] = {}
@@ -146,7 +147,7 @@ class _Builder:
                 raise self._problem(event, "a key must be plain text")
             key = event.value
             if key in lines:
-                raise self._problem(event, f"the key {key!r} repeats that on line {lines[key]}")
+                self._repeated(event, lines[key])
             lines[key] = event.start_mark.line + 1
             mapping[key] = self._value(self._next(), depth)
             if key == "<<" and not event.style:
@@ -154,6 +155,12 @@ class _Builder:
         if merged:
             self._merge(mapping, merged)
         return mapping
+
+    def _repeated(self, event: Any, first: int) -> None:
+        problem = self._problem(event, f"the key {event.value!r} repeats that on line {first}")
+        if self._repeats is None:
+            raise problem
+        self._repeats.append(problem)
 
     def _merge(self, mapping: Located, event: Any) -> None:
         sources = mapping.pop("<<")

@@ -1,11 +1,11 @@
 """Finds fixtures that can be read, but would mislead."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 from quorumkit._json import ABSENT, JsonPath
 from quorumkit.adapters import Claim
-from quorumkit.corpus import Check, Probe, Suite
+from quorumkit.corpus import Check, Corpus, Probe, Suite
 from quorumkit.corpus.matching import part_of
 from quorumkit.errors import FileProblem, unknown
 from quorumkit.plugin import Choices, Shape, Unspecified
@@ -13,17 +13,21 @@ from quorumkit.reporting.values import as_written, brief, describe_path
 from quorumkit.running.judge import Judge
 
 
-def lint(checks: Iterable[Check], suites: Mapping[str, Suite]) -> list[FileProblem]:
-    problems: dict[str, FileProblem] = {}
-    for check in checks:
-        for probe in check.probes:
-            for line, cause in _faults(check, probe, suites[check.profile]):
-                problem = FileProblem(probe.scenario.path, line, cause)
-                problems.setdefault(str(problem), problem)
-    return list(problems.values())
+def lint(corpus: Corpus) -> list[FileProblem]:
+    """Every problem of a corpus that was loaded as `tolerant`, by file and line."""
+    problems = [
+        FileProblem(probe.scenario.path, line, cause)
+        for check in corpus.checks.values()
+        for probe in check.probes
+        for line, cause in _faults(check, probe, corpus.suites[check.profile])
+    ]
+    distinct = {str(problem): problem for problem in (*corpus.problems, *problems)}
+    return sorted(distinct.values(), key=lambda problem: (problem.path, problem.line or 0))
 
 
 def _faults(check: Check, probe: Probe, suite: Suite) -> Iterator[tuple[int, str]]:
+    if any(map(suite.misspelling, probe.scenario.steps)):
+        return  # The loader has said so.
     if not check.protects:
         yield probe.line, "say under `protects` which mistake the check is there to catch"
     misspelt = list(_misspellings(probe, suite))

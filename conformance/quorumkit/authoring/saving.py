@@ -1,15 +1,14 @@
 """Writes generated failures as fixtures."""
 
 import hashlib
-import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import msgspec
-import yaml
 
 from quorumkit._json import Steps
+from quorumkit._yaml import to_yaml
 from quorumkit.reporting.model import Failure, Report
 from quorumkit.reporting.storage import write_whole
 from quorumkit.reporting.values import as_written, printable
@@ -34,7 +33,7 @@ def save_failures(report: Report, judges: Mapping[str, Judge], folder: Path) -> 
                 written.add(path)
                 scenarios = _scenarios(failure, name, tag, judges[check.profile])
                 document = {"format": 1, "profile": check.profile, "scenarios": scenarios}
-                write_whole(path, _HEADER + _to_yaml(document))
+                write_whole(path, _HEADER + to_yaml(document, compact=True))
                 yield printable(f"Saved {path}")
 
 
@@ -77,31 +76,3 @@ def _expectation(at: list[str | int], expected: Any) -> dict[str, Any]:
         return {"expect": {at[0]: expected}}
     is_plain = all(type(key) is int or str(key).isidentifier() for key in at)
     return {"at": ".".join(map(str, at)) if is_plain else at, "expect": expected}
-
-
-class _Dumper(yaml.SafeDumper):
-    def ignore_aliases(self, data: Any) -> bool:
-        return True
-
-    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
-        super().increase_indent(flow, False)
-
-    def represent_text(self, text: str) -> yaml.ScalarNode:
-        """Quotes all that any reader of YAML could take for something else."""
-        is_plain = re.fullmatch(r"[A-Za-z_$][ -~]*", text)
-        return self.represent_scalar("tag:yaml.org,2002:str", text, None if is_plain else '"')
-
-
-_Dumper.add_representer(str, _Dumper.represent_text)
-
-
-def _to_yaml(document: Any) -> str:
-    plain = msgspec.json.decode(msgspec.json.encode(document))
-    return yaml.dump(
-        plain,
-        Dumper=_Dumper,
-        default_flow_style=None,
-        sort_keys=False,
-        allow_unicode=True,
-        width=100,
-    )

@@ -9,7 +9,12 @@ import click
 from quorumkit.cli._console import complain
 from quorumkit_reference import __version__
 
-_COMMANDS = ("run", "list")
+_COMMANDS = (
+    *("run", "list", "explain"),
+    *("lint", "new", "catches", "schema"),
+    *("render", "merge", "diff", "matrix"),
+    *("certify", "verify"),
+)
 _KIT_FAULT = 70
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141

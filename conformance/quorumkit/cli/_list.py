@@ -8,7 +8,7 @@ from quorumkit.cli import _options
 from quorumkit.cli._console import say
 
 
-@click.command("list")
+@click.command("list", cls=_options.Configured)
 @_options.selection_options
 @_options.corpus_options
 @click.option("--plain", is_flag=True, help="Print only the check strings.")

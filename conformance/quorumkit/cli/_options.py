@@ -10,6 +10,41 @@ import click
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 _Option = Callable[[Any], Any]
 
+TRANSPORTS = ("exec", "python", "url", "gate_cli")
+
+
+class Configured(click.Command):
+    """A command whose options take their defaults from the project's settings."""
+
+    def __init__(self, *arguments: Any, **named: Any) -> None:
+        super().__init__(*arguments, **named)
+        help = "Do not read quorumkit.toml or pyproject.toml."
+        self.params.append(
+            click.Option(["--no-config"], is_flag=True, expose_value=False, help=help)
+        )
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not ctx.resilient_parsing and not {"--no-config", "--help", "-h"} & set(args):
+            from quorumkit.cli._config import read_config
+
+            ctx.default_map = read_config(Path())
+        rest = super().parse_args(ctx, args)
+        if typed_a_transport(ctx):
+            # Another adapter replaces the configured one, and is not sent its token.
+            for name in (*TRANSPORTS, "header"):
+                if ctx.get_parameter_source(name) is click.core.ParameterSource.DEFAULT_MAP:
+                    del ctx.params[name]
+        return rest
+
+
+def typed_a_transport(ctx: click.Context) -> bool:
+    typed = click.core.ParameterSource.COMMANDLINE
+    return any(ctx.get_parameter_source(name) is typed for name in TRANSPORTS)
+
+
+class _Lines(click.types.StringParamType):
+    envvar_list_splitter = "\n"
+
 
 def _together(*options: _Option) -> Callable[[_Command], _Command]:
     def decorate(command: _Command) -> _Command:
@@ -30,7 +65,12 @@ adapter_options = _together(
     click.option("--python", metavar="MODULE:NAME", help="An adapter that is a Python object."),
     click.option("--url", metavar="URL", help="An adapter behind HTTP."),
     click.option(
-        "--header", multiple=True, metavar="'NAME: VALUE'", help="For --url. Never in a report."
+        "--header",
+        multiple=True,
+        type=_Lines(),
+        envvar="QUORUMKIT_HEADER",
+        metavar="'NAME: VALUE'",
+        help="For --url; also read from QUORUMKIT_HEADER. Never in a report.",
     ),
     click.option("--gate-cli", metavar="CMD", help="An arbiter command: the part before --votes."),
     click.option(

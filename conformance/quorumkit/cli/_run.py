@@ -6,7 +6,6 @@ from typing import Any
 import click
 
 from quorumkit.cli import _options
-from quorumkit.cli._console import progress, say
 
 
 def _shard(ctx: click.Context, _: click.Parameter, written: str | None) -> tuple[int, int] | None:
@@ -18,13 +17,19 @@ def _shard(ctx: click.Context, _: click.Parameter, written: str | None) -> tuple
     return int(index), int(count)
 
 
-@click.command("run")
+@click.command("run", cls=_options.Configured)
 @_options.adapter_options
 @_options.selection_options
 @_options.corpus_options
 @_options.effort_options
 @click.option("--shard", callback=_shard, metavar="I/N", help="Run one of N parts, counted from 1.")
 @click.option("--strict", is_flag=True, help="Exit 1 when a SHOULD is not met.")
+@click.option(
+    "--baseline",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Known failures, which do not block.",
+)
+@click.option("--update-baseline", is_flag=True, help="Write this run's failures to the baseline.")
 @_options.report_option
 @click.option(
     "--save-failures",
@@ -39,23 +44,6 @@ def command(**options: Any) -> None:
 
     With no adapter option, it runs against the reference engine.
     """
-    from quorumkit.cli._setup import corpus_from, run_from
-    from quorumkit.cli._signals import Stoppable
-    from quorumkit.reporting import formats, terminal
-    from quorumkit.reporting.grading import exit_status
+    from quorumkit.cli._running import run_and_report
 
-    for path in options["report"]:
-        formats.check_destination(path)
-    corpus = corpus_from(options)
-    with Stoppable() as stoppable:
-        with run_from(options, corpus) as run, progress("checks") as update:
-            report = run.execute(update)
-            stoppable.shield()
-        for path in options["report"]:
-            formats.write_report(report, path)
-    say(terminal.render(report, quiet=options["quiet"], verbose=options["verbose"]))
-    if options["save_failures"]:
-        from quorumkit.authoring.saving import save_failures
-
-        say(save_failures(report, run.judges, options["save_failures"]))
-    raise click.exceptions.Exit(stoppable.exit_status or exit_status(report))
+    raise click.exceptions.Exit(run_and_report(options))

@@ -1,22 +1,21 @@
 """Turns the shared options into a corpus, a transport and a run."""
 
 import gc
-import shlex
 from collections.abc import Mapping
 from typing import Any
 
 from quorumkit.adapters import Traits, Transport
 from quorumkit.adapters._process import split_command
+from quorumkit.adapters._secrets import shown_command
 from quorumkit.adapters.executable import Executable
 from quorumkit.adapters.inprocess import InProcess
+from quorumkit.cli._options import TRANSPORTS
 from quorumkit.corpus import Corpus, load_corpus
 from quorumkit.errors import BadUsage
 from quorumkit.running import Run, Settings
 
 Options = Mapping[str, Any]
 """As click gives them. A command that lacks an option gets that option's default."""
-
-TRANSPORTS = ("exec", "python", "url", "gate_cli")
 
 
 def corpus_from(options: Options) -> Corpus:
@@ -48,16 +47,29 @@ def settings_from(options: Options) -> Settings:
     )
 
 
+def transports_in(options: Options) -> list[str]:
+    return [name for name in TRANSPORTS if options.get(name) is not None]
+
+
 def transport_from(options: Options, corpus: Corpus) -> Transport:
-    given = [name for name in TRANSPORTS if options.get(name) is not None]
+    given = transports_in(options)
     if len(given) > 1:
         flags = " and ".join(f"--{name.replace('_', '-')}" for name in given)
         raise BadUsage(f"{flags} each name an adapter; give one")
     timeout = options.get("timeout", 10.0)
     if given == ["exec"]:
         command = split_command(options["exec"])
-        traits = Traits(name="exec", arguments=("--exec", shlex.join(command)))
+        traits = Traits(name="exec", arguments=("--exec", shown_command(command)))
         return Executable(command, traits, timeout)
+    if given == ["python"]:
+        from quorumkit.adapters.python import host_command
+
+        traits = Traits(name="python", arguments=("--python", options["python"]))
+        return Executable(host_command(options["python"]), traits, timeout)
+    if given == ["url"]:
+        from quorumkit.adapters.web import Web
+
+        return Web(options["url"], options.get("header", ()), timeout)
     if given == ["gate_cli"]:
         from quorumkit.profiles.gate.command import GateCommand
 

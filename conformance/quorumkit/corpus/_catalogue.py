@@ -69,9 +69,14 @@ class _Loader:
         self.problems: list[FileProblem] = []
         self.hash = hashlib.sha256()
         self._read: set[Path] = set()
+        self._owners: dict[str, str] = {}
 
     def add_suite(self, suite: Suite) -> None:
         profile = suite.profile
+        for id, requirement in suite.spec.requirements.items():
+            if (owner := self._owners.setdefault(id, profile.name)) != profile.name:
+                cause = f"{id} is also a requirement of the profile {owner}; use another prefix"
+                self.problems.append(FileProblem(suite.spec.path, requirement.line, cause))
         for path in _fixture_files(profile.folder):
             label = f"fixtures/{profile.name}/{path.relative_to(profile.folder).as_posix()}"
             for check in self._checks_in(path, label, built_in=True):

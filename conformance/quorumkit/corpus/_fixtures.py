@@ -7,11 +7,11 @@ from typing import Any
 from msgspec.structs import replace
 
 from quorumkit._json import replaced
-from quorumkit.corpus import _form
 from quorumkit.corpus._macros import MACRO, Expander
 from quorumkit.corpus._model import Check, Probe, Scenario
 from quorumkit.corpus._needs import conditions_of, level_of, needs_of
 from quorumkit.corpus._suites import Suite
+from quorumkit.corpus.form import CHECK, FILE, FORMAT, SCENARIO, Form
 from quorumkit.corpus.matching import matcher_fault, parse_path
 from quorumkit.errors import FileProblem, unknown
 from quorumkit_reference.yamlfile import Located, parse_yaml
@@ -30,22 +30,22 @@ class FixtureFile:
 
     def read(self, text: str, suites: Mapping[str, Suite]) -> None:
         try:
-            document = parse_yaml(text, self._path)
+            document = parse_yaml(text, self._path, repeats=self.problems)
             if suite := self._suite(document, suites):
                 self._has_macros = bool(MACRO.search(text))
                 self._has_matchers = "$" in text
                 self._shared = needs_of(document, suite, self._note)
                 for scenario in document["scenarios"]:
-                    if self._is(_form.SCENARIO, scenario, document.line_of("scenarios")):
+                    if self._is(SCENARIO, scenario, document.line_of("scenarios")):
                         self._read_scenario(scenario, suite)
         except FileProblem as problem:
             self.problems.append(problem)
 
     def _suite(self, document: Any, suites: Mapping[str, Suite]) -> Suite | None:
-        if type(document) is Located and document.get("format", _form.FORMAT) != _form.FORMAT:
-            cause = f"format {document['format']!r:.40} is not {_form.FORMAT}; upgrade quorumkit"
+        if type(document) is Located and document.get("format", FORMAT) != FORMAT:
+            cause = f"format {document['format']!r:.40} is not {FORMAT}; upgrade quorumkit"
             raise FileProblem(self._path, document.line_of("format"), cause)
-        if not self._is(_form.FILE, document, 1):
+        if not self._is(FILE, document, 1):
             return None
         if document["profile"] not in suites:
             self._note(document.line_of("profile"), unknown("profile", document["profile"], suites))
@@ -128,7 +128,7 @@ class FixtureFile:
         if type(entries) is not list:
             self._note(step.line_of("checks"), "`checks` must be a list")
             return []
-        return [entry for entry in entries if self._is(_form.CHECK, entry, step.line_of("checks"))]
+        return [entry for entry in entries if self._is(CHECK, entry, step.line_of("checks"))]
 
     def _check(
         self, entry: Located, scenario: Scenario, step: int, names: Mapping[str, Any], suite: Suite
@@ -162,7 +162,11 @@ class FixtureFile:
             probes=(Probe(scenario, step, at, expect, entry.line_of("expect")),),
         )
 
-    def _is(self, form: _form.Form, value: Any, line: int) -> bool:
+    def _is(self, form: Form, value: Any, line: int) -> bool:
+        """Whether the value can be read on. An unknown key is noted, but hides no other problem."""
+        if type(value) is Located and not value.keys() <= form.kinds.keys():
+            for key in [key for key in value if key not in form.kinds]:
+                self._note(value.line_of(key), unknown(f"key of a {form.name}:", key, form.kinds))
         known_problems = len(self.problems)
         for fault in form.faults(value, line):
             self._note(*fault)

@@ -56,7 +56,7 @@ def verdict(report: Report, checks: Mapping[str, CheckReport]) -> Verdict:
 
 
 def exit_status(report: Report) -> int:
-    blocked = any(_blocks(check, report.run.strict) for check in report.checks.values())
+    blocked = any(blocks(check, strict=report.run.strict) for check in report.checks.values())
     return int(blocked or bool(report.stale))
 
 
@@ -64,7 +64,8 @@ def _fails(check: CheckReport) -> bool:
     return check.status in ("error", "fail") or (check.status == "known" and check.level == "MUST")
 
 
-def _blocks(check: CheckReport, strict: bool) -> bool:
+def blocks(check: CheckReport, *, strict: bool) -> bool:
+    """Whether the check makes a run exit 1."""
     if check.status == "unsupported":
         return check.level == "MUST" and check.baseline is None
     return check.status in ("error", "fail") or (strict and check.status == "warn")

@@ -84,6 +84,8 @@ class CheckReport(_Part, frozen=True, kw_only=True):
     reason: SkipReason | None = None
     protects: str = ""
     source: str = ""
+    scenario: str = ""
+    """The title of a fixture's scenario."""
     built_in: bool = True
     bound: str = ""
     cases: Cases | None = None
@@ -91,6 +93,7 @@ class CheckReport(_Part, frozen=True, kw_only=True):
     """False when the adapter broke down before every case had run."""
     failures: list[Failure] = []
     fingerprint: Fingerprint | None = None
+    """Present when a case failed or was unsupported."""
     figures: list[Figure] = []
     """Of a passed check, at the last step of a scenario that is marked `illustrate`."""
     baseline: Excuse | None = None

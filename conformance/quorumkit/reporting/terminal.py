@@ -21,7 +21,9 @@ _MOST_ALIKE = 10
 _WIDEST_VALUE = 1000
 
 
-def render(report: Report, *, quiet: bool = False, verbose: bool = False) -> Iterator[str]:
+def render(
+    report: Report, *, quiet: bool = False, verbose: bool = False, summary: bool = True
+) -> Iterator[str]:
     """`quiet` leaves out the line for each check; `verbose` shows every failure in full."""
     if not quiet:
         yield from _check_lines(report)
@@ -29,7 +31,8 @@ def render(report: Report, *, quiet: bool = False, verbose: bool = False) -> Ite
         if verbose or group[0].check.status != "known":
             for part in ([symptom] for symptom in group) if verbose else [group]:
                 yield from cause_lines(report, part)
-    yield from _summary(report)
+    if summary:
+        yield from _summary(report)
 
 
 def painted(word: str, width: int = 0) -> str:
@@ -53,13 +56,13 @@ def cause_lines(report: Report, group: Sequence[Symptom]) -> Iterator[str]:
     yield f"{painted(check.status)}{label}: {style(printable(name), bold=True)}"
     for id in failure.requirements:
         requirement = report.requirements[id]
-        yield from _wrapped(f"{id} ({requirement.level}) {requirement.text}")
+        yield from wrapped(f"{id} ({requirement.level}) {requirement.text}")
     if check.protects:
-        yield from _wrapped(f"Protects: {check.protects}")
+        yield from wrapped(f"Protects: {check.protects}")
     yield f"  {_origin(check, failure)}"
     yield from _evidence(failure)
     for remark in remarks(failure):
-        yield from _wrapped(remark)
+        yield from wrapped(remark)
     if failure.stderr:
         yield "  Its standard error ends:"
         yield from (f"    | {printable(line)}" for line in failure.stderr.split("\n")[-15:])
@@ -88,7 +91,7 @@ def _evidence(failure: Failure) -> Iterator[str]:
         yield f"  expected  {style(brief(difference.expected, _WIDEST_VALUE), fg='green')}"
         yield f"  actual    {style(brief(difference.actual, _WIDEST_VALUE), fg='red')}"
     if not difference or ", got " not in failure.message:
-        yield from _wrapped(failure.message)
+        yield from wrapped(failure.message)
 
 
 def step_lines(steps: Sequence[Mapping[str, Any]], results: Sequence[Any]) -> Iterator[str]:
@@ -135,7 +138,7 @@ def _summary(report: Report) -> Iterator[str]:
             ]
         for label, words in details.items():
             if words:
-                yield from _wrapped(f"{label}: {', '.join(words)}", indent=11)
+                yield from wrapped(f"{label}: {', '.join(words)}", indent=11)
     yield ""
     if report.run.overrides:
         yield printable(f"Overridden by the user: {', '.join(report.run.overrides)}")
@@ -150,7 +153,7 @@ def _summary(report: Report) -> Iterator[str]:
     )
 
 
-def _wrapped(text: str, indent: int = 2) -> list[str]:
+def wrapped(text: str, indent: int = 2) -> list[str]:
     return textwrap.wrap(
         printable(" ".join(text.split())),
         100,

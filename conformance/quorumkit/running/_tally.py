@@ -59,7 +59,7 @@ class Tally:
             cases=Cases(passed=self.passed, failed=self.failed, unsupported=self.unsupported),
             whole=self.whole,
         )
-        if not self.failed:
+        if entry.status == "pass":
             return entry
         broken = list(dict.fromkeys(id for failure in failures for id in failure.requirements))
         fingerprint = Fingerprint(
@@ -67,6 +67,7 @@ class Tally:
             failed=base64.b64encode(zlib.compress(self._failed_cases, 9)).decode(),
             kinds=sorted(self._kinds),
         )
+        broken = broken or entry.requirements
         return replace(entry, requirements=broken, failures=list(failures), fingerprint=fingerprint)
 
     def _status(self) -> Status:
@@ -90,6 +91,7 @@ def skipped(check: Check, reason: SkipReason, depth: Depth) -> CheckReport:
         reason=reason,
         protects=check.protects,
         source=check.source,
+        scenario=check.probes[0].scenario.title if check.probes else "",
         built_in=check.built_in,
         bound=bound,
     )

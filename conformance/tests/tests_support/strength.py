@@ -64,7 +64,7 @@ def unspecified(profile, features, choices, *, most=None):
 def _soundness(profile, depth):
     corpus = corpus_of(profile)
     suite = corpus.suites[profile]
-    for problem in (*corpus.problems, *lint(corpus.checks.values(), corpus.suites)):
+    for problem in lint(corpus):
         print("LINT", problem)
     covered = {id for check in corpus.checks.values() if check.probes for id in check.requirements}
     print("requirements with no fixture:", sorted(suite.spec.requirements.keys() - covered))

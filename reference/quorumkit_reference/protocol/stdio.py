@@ -16,7 +16,7 @@ from quorumkit_reference.protocol._responder import (
     fault,
 )
 
-__all__ = ["serve"]
+__all__ = ["diverted_stdout", "serve"]
 
 _STDIN, _STDOUT, _STDERR = range(3)
 _CHUNK = 2**16
@@ -32,7 +32,7 @@ def serve(hello: Mapping[str, Any], run: Run) -> None:
     """
     responder = Responder(hello, run)
     try:
-        with suppress(BrokenPipeError), _wire() as wire:
+        with suppress(BrokenPipeError), diverted_stdout() as wire:
             _converse(responder, wire)
     except KeyboardInterrupt:
         raise SystemExit(130) from None
@@ -75,7 +75,7 @@ def _arrivals() -> Iterator[list[bytes]]:
 
 
 @contextmanager
-def _wire() -> Iterator[BinaryIO]:
+def diverted_stdout() -> Iterator[BinaryIO]:
     """Takes standard output for the replies, and points all other writers at standard error."""
     original = os.dup(_STDOUT)
     os.dup2(_STDERR, _STDOUT)

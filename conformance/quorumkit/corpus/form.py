@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from quorumkit.errors import unknown
 from quorumkit_reference.yamlfile import Located
 
 FORMAT = 1
@@ -20,15 +19,13 @@ class Form:
     """`object` stands for any value."""
 
     def faults(self, value: Any, line: int) -> Iterator[tuple[int, str]]:
-        """Each way in which the value is not of this form, with its line."""
+        """Each known key that is missing or has a wrong value, with its line."""
         if type(value) is not Located:
             yield line, f"a {self.name} must be a mapping, with the keys {', '.join(self.kinds)}"
             return
         for key, part in value.items():
-            kind = self.kinds.get(key)
-            if kind is None:
-                yield value.line_of(key), unknown(f"key of a {self.name}:", key, self.kinds)
-            elif kind is not object and type(part) is not kind:
+            kind = self.kinds.get(key, object)
+            if kind is not object and type(part) is not kind:
                 yield value.line_of(key), f"`{key}` must be {_WORDS[kind]}"
             elif key in self.required and kind is not object and not part:
                 yield value.line_of(key), f"`{key}` is empty"

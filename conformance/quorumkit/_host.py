@@ -1,0 +1,44 @@
+"""The child process of `--python`: `python -m quorumkit._host MODULE NAME`."""
+
+import os
+import sys
+import traceback
+from functools import reduce
+from importlib import import_module
+from pathlib import Path
+
+from quorumkit import Adapter, serve
+from quorumkit_reference.protocol.stdio import diverted_stdout
+
+
+def load(module: str, name: str) -> Adapter:
+    """`name` is an adapter, or a class or function that gives one when called."""
+    sys.path.insert(0, str(Path.cwd()))
+    if module.endswith(".py"):
+        sys.path.insert(0, str(Path(module).parent.absolute()))
+        module = Path(module).stem
+    found: object = reduce(getattr, name.split("."), import_module(module))
+    if callable(found) and (isinstance(found, type) or not isinstance(found, Adapter)):
+        found = found()
+    if not isinstance(found, Adapter):
+        raise TypeError(f"{name} is no adapter: it needs the methods `hello` and `run`")
+    return found
+
+
+def _summary(error: Exception) -> str:
+    """The error, and the last place in the user's code that it passed through."""
+    ours = (str(Path(__file__).parent), str(Path(os.__file__).parent / "importlib"), "<")
+    frames = [
+        f for f in traceback.extract_tb(error.__traceback__) if not f.filename.startswith(ours)
+    ]
+    place = f"{frames[-1].filename}:{frames[-1].lineno}: " if frames else ""
+    return place + "".join(traceback.format_exception_only(error)).rstrip()
+
+
+if __name__ == "__main__":
+    try:
+        with diverted_stdout():
+            adapter = load(*sys.argv[1:])
+        serve(adapter)
+    except Exception as error:
+        sys.exit(_summary(error))

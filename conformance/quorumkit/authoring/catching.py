@@ -1,0 +1,70 @@
+"""What a fixture adds: the known faults that it catches, and which of them no other one does."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from quorumkit.adapters import Transport
+from quorumkit.adapters.inprocess import InProcess
+from quorumkit.corpus import Check, Corpus, Suite
+from quorumkit.errors import BadUsage
+from quorumkit.reporting.values import printable
+from quorumkit.running import Run, Settings
+
+
+class Suspect(NamedTuple):
+    name: str
+    mistake: str
+    transport: Transport
+    choices: tuple[str, ...] = ()
+
+
+class Catch(NamedTuple):
+    suspect: Suspect
+    checks: list[str]
+    is_new: bool
+
+
+def known_faults(suite: Suite, checks: Sequence[Check]) -> Iterator[Suspect]:
+    """Each fault, under each set of choices that one of the checks needs and the fault allows."""
+    needs = {
+        frozenset(check.choices.items()) for check in checks if check.profile == suite.profile.name
+    }
+    for fault in suite.profile.faults() if needs else ():
+        for need in sorted(map(sorted, needs)):
+            if all(fault.choices.get(name, value) == value for name, value in need):
+                choices = tuple(f"{name}={value}" for name, value in need)
+                transport = InProcess.faulty(suite.profile, fault)
+                yield Suspect(fault.name, fault.mistake, transport, choices)
+
+
+def caught(suspect: Suspect, checks: Sequence[Check], corpus: Corpus) -> Catch | None:
+    settings = Settings(depth="fixtures", choices=suspect.choices)
+    with Run(corpus, suspect.transport, settings) as run:
+        own = [check for check in run.plan.checks if check in checks]
+        others = [check for check in run.plan.checks if check not in checks]
+        catchers = [name for name, entry in run.results(own) if entry.failures]
+        if not catchers:
+            return None
+        return Catch(suspect, catchers, not any(entry.failures for _, entry in run.results(others)))
+
+
+def catch_lines(
+    suspects: Sequence[Suspect], checks: Sequence[Check], corpus: Corpus
+) -> Iterator[str]:
+    if not suspects:
+        raise BadUsage("the profile has no known faults; name a faulty adapter with an option")
+    catches = [catch for each in suspects if (catch := caught(each, checks, corpus))]
+    for check in checks:
+        own = {catch.suspect.name: catch for catch in catches if check.name in catch.checks}
+        yield printable(check.name)
+        for name, catch in own.items():
+            yield printable(
+                f"  {'NEW' if catch.is_new else '   '}  {name}: {catch.suspect.mistake}"
+            )
+        if not own:
+            yield "       catches none of them"
+    total = len({suspect.name for suspect in suspects})
+    names = {catch.suspect.name for catch in catches}
+    new = names - {catch.suspect.name for catch in catches if not catch.is_new}
+    yield ""
+    yield f"Caught {len(names)} of {total} faulty adapters, {len(new)} of them new."

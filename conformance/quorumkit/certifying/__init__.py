@@ -1,0 +1,1 @@
+"""Signed statements that an implementation conformed. Needs the extra `sign`."""

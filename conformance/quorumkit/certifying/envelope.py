@@ -1,0 +1,72 @@
+"""DSSE envelopes, signed with Ed25519 keys as OpenSSL writes them."""
+
+import json
+import os
+from pathlib import Path
+
+from quorumkit.errors import BadUsage, FileProblem, NotCertified
+from quorumkit_reference.textfile import read_text
+
+try:
+    from cryptography.exceptions import UnsupportedAlgorithm
+    from cryptography.hazmat.primitives import serialization
+    from cryptography.hazmat.primitives.asymmetric import ed25519
+    from securesystemslib import exceptions
+    from securesystemslib.dsse import Envelope
+    from securesystemslib.signer import CryptoSigner, Key, Signer, SSlibKey
+except ImportError:
+    raise BadUsage(
+        'certificates need the extra `sign`: in a clone, pip install ".[sign]"'
+    ) from None
+
+PAYLOAD_TYPE = "application/vnd.in-toto+json"
+PASSPHRASE = "QUORUMKIT_KEY_PASSPHRASE"
+
+
+def read_signer(path: Path) -> Signer:
+    try:
+        key = serialization.load_pem_private_key(
+            read_text(path).encode(), os.environ.get(PASSPHRASE, "").encode() or None
+        )
+    except TypeError:
+        raise FileProblem(
+            path, None, f"set {PASSPHRASE} if, and only if, it is encrypted"
+        ) from None
+    except (ValueError, UnsupportedAlgorithm):
+        key = None
+    if not isinstance(key, ed25519.Ed25519PrivateKey):
+        cure = "openssl genpkey -algorithm ed25519 -out key.pem"
+        cause = f"is no Ed25519 private key, or the passphrase is wrong; make one with `{cure}`"
+        raise FileProblem(path, None, cause)
+    return CryptoSigner(key)
+
+
+def read_public_key(path: Path) -> Key:
+    try:
+        key = serialization.load_pem_public_key(read_text(path).encode())
+    except (ValueError, UnsupportedAlgorithm):
+        key = None
+    if not isinstance(key, ed25519.Ed25519PublicKey):
+        cure = "openssl pkey -in key.pem -pubout -out key.pub"
+        raise FileProblem(path, None, f"is no Ed25519 public key; get it with `{cure}`")
+    return SSlibKey.from_crypto(key)
+
+
+def sealed(payload: bytes, signer: Signer) -> str:
+    envelope = Envelope(payload, PAYLOAD_TYPE, {})
+    envelope.sign(signer)
+    return json.dumps(envelope.to_dict(), indent=2) + "\n"
+
+
+def opened(text: str, key: Key) -> bytes:
+    """The payload, once the signature has been verified. Raises `NotCertified`."""
+    try:
+        envelope = Envelope.from_dict(json.loads(text))
+        envelope.verify([key], threshold=1)
+    except exceptions.VerificationError:
+        raise NotCertified("it was changed, or was not signed with this key") from None
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, exceptions.Error):
+        raise NotCertified("it is not a DSSE envelope") from None
+    if envelope.payload_type != PAYLOAD_TYPE:
+        raise NotCertified("its payload is not an in-toto statement")
+    return envelope.payload

@@ -1,0 +1,117 @@
+"""Each planned check as a pytest item, whose id is `quorumkit::<check string>`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NoReturn
+
+import click
+import pytest
+
+from quorumkit.cli._run import command
+from quorumkit.cli._setup import corpus_from, run_from
+from quorumkit.corpus import Check
+from quorumkit.errors import FileProblem, KitError
+from quorumkit.gating.baseline import applied, excused, staleness
+from quorumkit.gating.baseline_file import Baseline, read_baseline
+from quorumkit.reporting import terminal
+from quorumkit.reporting.causes import Symptom
+from quorumkit.reporting.grading import blocks
+from quorumkit.reporting.model import CheckReport
+from quorumkit.reporting.values import printable
+
+_ROOT = "quorumkit"
+
+
+class Conformance:
+    """One adapter for each pytest process."""
+
+    def __init__(self, arguments: list[str]) -> None:
+        self._arguments = arguments
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection_modifyitems(
+        self, session: pytest.Session, items: list[pytest.Item]
+    ) -> None:
+        try:
+            options = {**command.make_context("run", self._arguments).params, "jobs": 1}
+            self._baseline = (
+                read_baseline(options["baseline"]) if options["baseline"] else Baseline()
+            )
+            self.run = run_from(options, corpus_from(options))
+        except (KitError, FileProblem, click.ClickException) as error:
+            lines = map(printable, f"quorumkit: {error}".split("\n"))
+            root = _Checks.from_parent(session, name=_ROOT, nodeid=_ROOT, source="\n".join(lines))
+        else:
+            session.config.add_cleanup(self.run.session.close)
+            self._unrun = applied(self._baseline, self.run.report())
+            root = _Checks.from_parent(session, name=_ROOT, nodeid=_ROOT, source=self)
+        items.extend(session.genitems(root))
+
+    def stale(self) -> list[str]:
+        """What can be seen to be stale before any check runs."""
+        return self._unrun.stale
+
+    def examine(self, check: Check) -> None:
+        entry = dict(self.run.results([check])).get(check.name)
+        if entry is None or entry.status == "skip":
+            pytest.skip(self.run.session.abandoned.get(check.profile, "it has no case to run"))
+        if listed := self._baseline.checks.get(check.name):
+            if why := staleness(listed, entry, self._unrun.run):
+                pytest.fail(f"the baseline is stale: this check {why}", pytrace=False)
+            entry = excused(listed, entry)
+        if entry.status != "pass":
+            self._conclude(check.name, entry)
+
+    def _conclude(self, name: str, entry: CheckReport) -> NoReturn:
+        if blocks(entry, strict=self._unrun.run.strict):
+            lines = [
+                line
+                for failure in entry.failures
+                for line in terminal.cause_lines(self._unrun, [Symptom(name, entry, failure)])
+            ]
+            raise CheckFailed(click.unstyle("\n".join(lines)) or "a MUST is unsupported")
+        reason = printable(
+            f"{entry.status} {entry.baseline.reason if entry.baseline else ''}".strip()
+        )
+        if entry.status == "unsupported":
+            pytest.skip(reason)
+        pytest.xfail(reason)
+
+
+class CheckFailed(Exception):
+    """Under `--pdb`, `entry.failures` has the steps and the results."""
+
+
+class _Checks(pytest.Collector):
+    def __init__(self, *, source: Conformance | str, **node: Any) -> None:
+        """`source` is the message, where the run could not be set up."""
+        super().__init__(**node)
+        self._source = source
+
+    def collect(self) -> Iterator[pytest.Item]:
+        if isinstance(self._source, str):
+            raise self.CollectError(self._source)
+        if stale := self._source.stale():
+            raise self.CollectError(printable(f"the baseline is stale: {'; '.join(stale)}"))
+        for check in self._source.run.plan.checks:
+            name = printable(check.name)
+            yield _Item.from_parent(self, name=name, check=check, conformance=self._source)
+
+
+class _Item(pytest.Item):
+    def __init__(self, *, check: Check, conformance: Conformance, **node: Any) -> None:
+        super().__init__(**node)
+        self._check = check
+        self._conformance = conformance
+        self.extra_keyword_matches.update((check.profile, check.kind, *check.requirements))
+
+    def runtest(self) -> None:
+        self._conformance.examine(self._check)
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        if isinstance(excinfo.value, CheckFailed):
+            return str(excinfo.value)
+        return super().repr_failure(excinfo, style)
+
+    def reportinfo(self) -> tuple[Path, None, str]:
+        return self.config.rootpath / _ROOT, None, self.name

@@ -1,0 +1,1 @@
+"""What a CI gate does with stored reports: baselines, shards and differences."""

@@ -1,0 +1,46 @@
+"""The pytest plug-in. Until one of its options is given, it only declares them."""
+
+import pytest
+
+_OPTIONS = {
+    "exec": "CMD",
+    "python": "MODULE:NAME",
+    "url": "URL",
+    "header": "'NAME: VALUE'",
+    "gate-cli": "CMD",
+    "feature": "NAME",
+    "choice": "K=V",
+    "timeout": "SECONDS",
+    "profile": "NAME",
+    "check": "TEXT",
+    "requirement": "ID",
+    "fixtures": "PATH",
+    "depth": "DEPTH",
+    "seed": "N",
+    "baseline": "FILE",
+    "no-builtin": None,
+    "strict": None,
+}
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("quorumkit", "conformance checks, with the options of `quorumkit run`")
+    group.addoption(
+        "--quorumkit", action="store_true", help="collect the checks, with the project's settings"
+    )
+    for name, metavar in _OPTIONS.items():
+        if metavar:
+            group.addoption(f"--quorumkit-{name}", action="append", metavar=metavar)
+        else:
+            group.addoption(f"--quorumkit-{name}", action="store_true")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    arguments = []
+    for name in _OPTIONS:
+        given = config.getoption(f"--quorumkit-{name}") or []
+        arguments += [f"--{name}"] if given is True else [f"--{name}={value}" for value in given]
+    if arguments or config.getoption("--quorumkit"):
+        from quorumkit.cli._pytest import Conformance
+
+        config.pluginmanager.register(Conformance(arguments))
