@@ -1,6 +1,6 @@
 """The sweeps of the feature `validation`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 from random import Random
 
@@ -37,8 +37,8 @@ def _bad_votes(context: Context) -> Iterator[Steps]:
 
 
 def _bad_settings(context: Context) -> Iterator[Steps]:
-    groups = ([], ["a"], ["a", "a"], ["a", "b"], ["a", "b", "a"])
-    flawed_votes = (
+    groups: Sequence[list[str]] = ([], ["a"], ["a", "a"], ["a", "b"], ["a", "b", "a"])
+    flawed_votes: Sequence[Votes] = (
         [],
         cast(1, 1),
         cast(1, 1) * 2,
@@ -108,7 +108,7 @@ VALIDATION_SWEEPS = (
         exhaustive=True,
     ),
     Sweep(
-        check="every mix of good and bad fields in an evaluation gets the first refusal that applies",
+        check="every mix of good and bad proposal fields gets the first refusal that applies",
         protects="Refusals keep their order, whatever else is wrong",
         requirements=requirements(2, 3, *range(5, 19)),
         features=("validation",),
