@@ -1,16 +1,56 @@
-"""Pictures of a scenario, as data. A profile makes them, a report stores them, a page draws them."""
+"""Pictures of a scenario as data. A profile makes them, a report stores them, a page draws them."""
 
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
+
+__all__ = ["Band", "Cell", "Chart", "Figure", "Grid", "Line", "Row", "Tone"]
+
+Tone: TypeAlias = Literal["yes", "no", "open", "plain"]
+
+
+class Cell(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    text: str
+    """What is expected. It says all that `tone` colours."""
+    tone: Tone = "plain"
+    actual: str | None = None
+    """What the implementation gave, where that differs."""
+
+
+class Row(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    label: str
+    cells: list[Cell]
+    total: bool = False
+    """It sums up the rows above it."""
 
 
 class Grid(Struct, frozen=True, kw_only=True, tag="grid"):
     title: str
+    columns: list[str]
+    rows: list[Row]
+
+
+class Line(Struct, frozen=True, kw_only=True):
+    label: str
+    role: Literal["expected", "actual", "limit"]
+    values: list[float | None]
+    """A finite value for each moment, which holds until the next. `None` leaves a gap."""
+
+
+class Band(Struct, frozen=True, kw_only=True):
+    """Something that is on or off at each moment, drawn under the lines."""
+
+    label: str
+    role: Literal["expected", "actual"]
+    values: list[bool]
 
 
 class Chart(Struct, frozen=True, kw_only=True, tag="chart"):
     title: str
+    moments: list[tuple[str, str]]
+    """Each one's name and time, in order. They are drawn evenly spaced."""
+    lines: list[Line]
+    bands: list[Band]
 
 
 Figure: TypeAlias = Grid | Chart

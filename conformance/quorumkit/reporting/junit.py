@@ -1,0 +1,88 @@
+"""The report as JUnit XML: a suite for each profile, and a case for each check string.
+
+Just what makes the run exit 1 is a failure or an error. What else did not pass is skipped.
+"""
+
+from collections.abc import Mapping
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from quorumkit.reporting import wording
+from quorumkit.reporting.causes import causes
+from quorumkit.reporting.model import CheckReport, Report
+from quorumkit.reporting.values import printable, shortened
+
+_ROOM_FOR_STEPS = 1_500_000
+_COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
+
+
+def to_junit(report: Report) -> str:
+    root = Element("testsuites", name=printable(f"quorumkit: {wording.subject(report)}"))
+    suites: dict[str, Element] = {}
+    details = _details(report)
+    for name, check in report.checks.items():
+        if check.profile not in suites:
+            suites[check.profile] = _suite(root, check.profile, report)
+        case = _case(suites[check.profile], name)
+        if check.status != "pass":
+            _outcome(case, _tag(check, report), check.status, wording.outcome(check))
+            case[0].text = details.get(name)
+    if report.stale or report.interrupted:
+        _troubles(_suite(root, "quorumkit", report), report)
+    for element in (root, *root):
+        for attribute, tag in _COUNTED.items():
+            element.set(attribute, str(len(element.findall(f".//{tag}"))))
+    indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
+
+
+def _tag(check: CheckReport, report: Report) -> str:
+    if check.status == "error":
+        return "error"
+    return "failure" if wording.blocks(report, check) else "skipped"
+
+
+def _details(report: Report) -> Mapping[str, str]:
+    """Failures in full while there is room, one of each cause first."""
+    groups = causes(report)
+    details: dict[str, str] = {}
+    room = _ROOM_FOR_STEPS
+    for symptom in [group[0] for group in groups] + [s for group in groups for s in group[1:]]:
+        if room > 0:
+            text = wording.in_full(report, symptom)
+            room -= len(text)
+        else:
+            text = printable(f"Breaks {', '.join(symptom.failure.requirements)}.")
+        details[symptom.name] = f"{details.get(symptom.name, '')}\n\n{text}".lstrip()
+    return details
+
+
+def _suite(root: Element, name: str, report: Report) -> Element:
+    suite = SubElement(root, "testsuite", name=printable(name))
+    properties = SubElement(suite, "properties")
+    facts = {
+        "verdict": report.verdict,
+        "kit_version": report.run.kit_version,
+        "corpus_digest": report.run.corpus_digest,
+        "command": wording.command(report),
+    }
+    for key, value in facts.items():
+        SubElement(properties, "property", name=key, value=printable(value))
+    return suite
+
+
+def _case(suite: Element, name: str) -> Element:
+    return SubElement(suite, "testcase", name=printable(name), classname=suite.attrib["name"])
+
+
+def _outcome(case: Element, tag: str, kind: str, why: str) -> None:
+    SubElement(case, tag, type=kind, message=printable(shortened(f"{kind}: {why}", 400)))
+
+
+def _troubles(suite: Element, report: Report) -> None:
+    """What is wrong with the run, and belongs to no check."""
+    if report.interrupted:
+        _outcome(_case(suite, "the run finishes"), "error", "interrupted", wording.INTERRUPTED)
+    if report.stale:
+        case = _case(suite, "the baseline is up to date")
+        _outcome(case, "failure", "stale", report.stale[0])
+        case[0].text = "\n".join(map(printable, report.stale))
