@@ -1,0 +1,200 @@
+"""Mistakes in digests, in the fixed recipients and in the validation of terms."""
+
+import json
+import unicodedata
+from collections.abc import Iterable
+from typing import Any
+
+from quorumkit.plugin import Result, Step
+from quorumkit.profiles._common import BUILT_IN_NAMES
+from quorumkit.profiles._faulty import Catalogue
+from quorumkit.profiles.assent.faults.specimen import Assent
+
+FAULTS = Catalogue()
+
+
+@FAULTS.breaking("ASN-1")
+class DigestEscapesUnicode(Assent):
+    """Text outside ASCII is escaped before it is hashed."""
+
+    def canonical(self, terms: Any) -> str:
+        return json.dumps(terms, sort_keys=True, separators=(",", ":"))
+
+
+@FAULTS.breaking("ASN-1")
+class DigestEscapesMarkup(Assent):
+    """Angle brackets and ampersands are escaped, as Go's encoder does."""
+
+    def canonical(self, terms: Any) -> str:
+        return super().canonical(terms).translate({ord(c): f"\\u{ord(c):04x}" for c in "<>&"})
+
+
+@FAULTS.breaking("ASN-1")
+class DigestKeepsKeyOrder(Assent):
+    """Keys are hashed in the order in which they came."""
+
+    def canonical(self, terms: Any) -> str:
+        return json.dumps(terms, separators=(",", ":"), ensure_ascii=False)
+
+
+@FAULTS.breaking("ASN-1")
+class DigestSortsRecipients(Assent):
+    """The recipients are sorted before they are hashed."""
+
+    def canonical(self, terms: Any) -> str:
+        return super().canonical({**terms, "recipients": sorted(terms["recipients"])})
+
+
+@FAULTS.breaking("ASN-1")
+class DigestNormalizesText(Assent):
+    """Text is put in a normal form before it is hashed."""
+
+    def canonical(self, terms: Any) -> str:
+        return unicodedata.normalize("NFC", super().canonical(terms))
+
+
+@FAULTS.breaking("ASN-1")
+class DigestWithSpaces(Assent):
+    """A space follows each comma and colon of the canonical text."""
+
+    def canonical(self, terms: Any) -> str:
+        return json.dumps(terms, sort_keys=True, ensure_ascii=False)
+
+
+@FAULTS.breaking("ASN-2")
+class GrantIgnoresDigest(Assent):
+    """A grant is taken whatever its digest."""
+
+    def stale_digest(self, step: Step) -> bool:
+        return step["op"] == "respond" and super().stale_digest(step)
+
+
+@FAULTS.breaking("ASN-2")
+class DelegateIgnoresDigest(Assent):
+    """A delegated answer is taken whatever its digest."""
+
+    def stale_digest(self, step: Step) -> bool:
+        return "on_behalf_of" not in step and super().stale_digest(step)
+
+
+@FAULTS.breaking("ASN-2")
+class DigestMatchedByPrefix(Assent):
+    """Any beginning of the digest passes for it."""
+
+    def stale_digest(self, step: Step) -> bool:
+        return not self.digest.startswith(step["digest"])
+
+
+@FAULTS.breaking("ASN-2", "ASN-8")
+class ExpiryBeforeDigest(Assent):
+    """Expiry is tested before the digest."""
+
+    def refusals(self, step: Step) -> Iterable[str]:
+        return sorted(super().refusals(step), key=lambda c: c not in ("invalid-answer", "expired"))
+
+
+@FAULTS.breaking("ASN-3")
+class RecipientsIgnoreCase(Assent):
+    """A name in another case passes for a recipient's."""
+
+    def is_recipient(self, name: str) -> bool:
+        return name.lower() in map(str.lower, self.terms["recipients"])
+
+
+@FAULTS.breaking("ASN-3")
+class AnyoneSendsReceipts(Assent):
+    """A stranger's receipt is taken."""
+
+    def op_receipt(self, step: Step) -> Result:
+        return {}
+
+
+@FAULTS.breaking("ASN-3")
+class AnyoneAnswers(Assent):
+    """A stranger's own answer is taken."""
+
+    def not_recipient(self, step: Step) -> bool:
+        return step["op"] != "respond" and super().not_recipient(step)
+
+
+@FAULTS.breaking("ASN-3")
+class OnlyFirstGrantedItemChecked(Assent):
+    """Only the first item of a grant is looked up in the terms."""
+
+    def unknown_item(self, step: Step) -> bool:
+        return super().unknown_item({"scope": step["scope"][:1]} if "scope" in step else step)
+
+
+@FAULTS.breaking("ASN-4")
+class ExtraKeysAllowed(Assent):
+    """Terms and items may have keys of their own."""
+
+    def has_keys(self, value: Any, keys: frozenset[str]) -> bool:
+        return isinstance(value, dict) and value.keys() >= keys
+
+
+@FAULTS.breaking("ASN-4")
+class RepeatedNamesAllowed(Assent):
+    """A recipient or an item may be listed twice."""
+
+    def valid_names(self, names: Any) -> bool:
+        return isinstance(names, list) and super().valid_names(
+            [*{repr(n): n for n in names}.values()]
+        )
+
+
+@FAULTS.breaking("ASN-4")
+class UnreachableCountAllowed(Assent):
+    """`at_least` may be more than the number of recipients."""
+
+    def valid_rule(self, rule: Any, size: int) -> bool:
+        return super().valid_rule(rule, size + 1)
+
+
+@FAULTS.breaking("ASN-4")
+class BooleanIsAnInteger(Assent):
+    """`true` passes for 1, as it does in Python."""
+
+    def whole(self, number: Any, least: int) -> bool:
+        return isinstance(number, int) and number >= least
+
+
+@FAULTS.breaking("ASN-4")
+class EmptyTextRefused(Assent):
+    """An item's empty text is read as missing."""
+
+    def valid_item(self, item: Any) -> bool:
+        return super().valid_item(item) and bool(item["text"])
+
+
+@FAULTS.breaking("ASN-4")
+class StrangerAgreesToSilence(Assent):
+    """`silence_agreed_by` may name anyone."""
+
+    def valid_agreement(self, agreed: Any, recipients: list[str]) -> bool:
+        return isinstance(agreed, list)
+
+
+@FAULTS.breaking("ASN-4")
+class RosterCapped(Assent):
+    """Terms with more than 255 recipients or items are refused."""
+
+    def valid_names(self, names: Any) -> bool:
+        return super().valid_names(names) and len(names) <= 255
+
+
+@FAULTS.breaking("ASN-23")
+class InheritedRecipients(Assent):
+    """Every object already has the built-in names, so they pass for recipients."""
+
+    def is_recipient(self, name: str) -> bool:
+        return name in BUILT_IN_NAMES or super().is_recipient(name)
+
+
+@FAULTS.breaking("ASN-23")
+class ProtoAnswerLost(Assent):
+    """What is stored under `__proto__` is lost."""
+
+    def store(self, step: Step) -> None:
+        if "__proto__" not in (self.owner(step), step["item"]):
+            super().store(step)
