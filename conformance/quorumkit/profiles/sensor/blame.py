@@ -1,0 +1,181 @@
+"""Names the requirement that a mismatch breaks.
+
+The first send that differs gives a symptom. In a shrunk scenario every step is needed, so a restart
+or a command that is still there tells which requirement lies behind that symptom.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from quorumkit.plugin import Mismatch, Step, Steps
+from quorumkit.profiles.sensor.events import Message, copies_in, events_in
+from quorumkit.profiles.sensor.operations import DETAILS, ENVELOPE, advance, configure
+from quorumkit.profiles.sensor.settings import DEFAULTS
+from quorumkit.profiles.sensor.text import command_in
+
+_OF_COMMAND = {
+    "query": "SEN-7",
+    "disable": "SEN-24",
+    "enable": "SEN-24",
+    "reset": "SEN-26",
+    "remove": "SEN-27",
+    "settrigger": "SEN-28",
+    "setrelease": "SEN-28",
+    "setstale": "SEN-31",
+}
+_OF_EVALUATION = {"quorumlost": "SEN-14", "quorumregained": "SEN-14", "minorityreport": "SEN-23"}
+_OF_FORM = ("SEN-1", "SEN-2", "SEN-4", "SEN-32")
+"""Symptoms that no earlier step explains."""
+_SETTING_OF = {"settrigger": "trigger", "setrelease": "release", "setstale": "stale_ms"}
+
+
+def blame(mismatch: Mismatch) -> Sequence[str]:
+    case = _Case(mismatch)
+    symptom = case.symptom()
+    return (symptom,) if symptom in _OF_FORM else tuple(dict.fromkeys(case.causes(symptom)))
+
+
+def simplify(steps: Steps) -> Iterator[Steps]:
+    """Puts plain time for a restart and a setting for a command, so that only the guilty stay."""
+    for index, step in enumerate(steps):
+        before, after = steps[1:index], steps[index + 1 :]
+        if step["op"] == "restart":
+            yield [steps[0], *before, advance(step["downtime_ms"]), *after]
+        elif (name := _command(step)) in _SETTING_OF:
+            settings = {**steps[0]["config"], _SETTING_OF[name]: step["msg"][name]}
+            yield [configure(**settings), *before, *after]
+
+
+def _command(step: Step) -> str:
+    return (step["op"] == "input" and command_in(step["msg"]["payload"])) or step["op"]
+
+
+class _Case:
+    def __init__(self, mismatch: Mismatch) -> None:
+        self.mismatch = mismatch
+        self.settings = {**DEFAULTS, **mismatch.steps[0]["config"]}
+        self.boolean = self.settings["mode"] == "boolean"
+        self.history = list(map(_command, mismatch.steps))
+
+    def symptom(self) -> str:
+        path, sends = self.mismatch.path, self.mismatch.actual[-1].get("sends")
+        if path[:1] != ("sends",):
+            return self._of_step()
+        if type(sends) is not list or not all(copies_in(send) and len(send) == 4 for send in sends):
+            return "SEN-1"
+        index = path[1] if len(path) > 1 and type(path[1]) is int else 0
+        owed = events_in(self.mismatch.expected[-1])[index:]
+        sent = events_in(self.mismatch.actual[-1])[index:]
+        names = [event.get("consensusEvent") for event in sent]
+        if None in names:
+            return "SEN-3"
+        if owed and owed[0]["consensusEvent"] not in names:
+            return self._of_event(owed[0])
+        if not owed or owed[0]["consensusEvent"] != names[0]:
+            return self._of_event(sent[0]) if sent else self._of_step()
+        return self._of_send(self.mismatch.expected[-1]["sends"][index], sends[index])
+
+    def causes(self, symptom: str) -> Sequence[str]:
+        if "restart" in self.history:
+            return self._of_restart(symptom)
+        if "reset" in self.history:
+            return ("SEN-26",)
+        commands = [name for name in self.history if name in _OF_COMMAND and name != "query"]
+        if not commands or (commands[-1] == "disable" and symptom == "SEN-25"):
+            return (symptom,)
+        return (symptom, self._of_command(commands[-1]))
+
+    def _of_restart(self, symptom: str) -> Sequence[str]:
+        if not self.settings["persist"]:
+            return ("SEN-33",)
+        about_resuming = symptom in ("SEN-3", "SEN-12", "SEN-14", "SEN-30", "SEN-35")
+        if self.history[-1] == "restart" or about_resuming:
+            return ("SEN-34", "SEN-35")
+        return ("SEN-34",)
+
+    def _of_command(self, name: str) -> str:
+        return "SEN-29" if self.boolean and _OF_COMMAND[name] == "SEN-28" else _OF_COMMAND[name]
+
+    def _of_step(self) -> str:
+        last = self.history[-1]
+        if last in _OF_COMMAND:
+            return self._of_command(last)
+        if last == "advance":
+            return "SEN-30" if self.settings["stale_ms"] else "SEN-32"
+        return {"input": "SEN-11", "restart": "SEN-35"}.get(last, "SEN-3")
+
+    def _of_reading(self) -> str:
+        topic = self.mismatch.steps[-1].get("msg", {}).get("topic")
+        if type(topic) is not str or not topic.strip():
+            return "SEN-8"
+        return "SEN-20" if self.boolean else "SEN-9"
+
+    def _of_event(self, event: Message) -> str:
+        """For an event that is missing, unasked for, or out of its place."""
+        name = str(event["consensusEvent"])
+        if name in ("triggered", "released"):
+            return self._of_latch(event, releasing=name == "released")
+        if name in _OF_EVALUATION:
+            return _OF_EVALUATION[name]
+        if self.history[-1] == "advance":
+            return "SEN-32" if name == "query" else "SEN-30"
+        if self.history[-1] != "input":
+            return self._of_step()
+        owed, sent = (
+            self._is_refusal(self.mismatch.expected),
+            self._is_refusal(self.mismatch.actual),
+        )
+        if owed == sent:
+            return "SEN-11"
+        return self._of_reading() if events_in(self.mismatch.actual[-1]) else "SEN-8"
+
+    def _is_refusal(self, results: Sequence[dict[str, Any]]) -> bool:
+        return any(event.get("ignored") is True for event in events_in(results[-1])[:1])
+
+    def _of_latch(self, event: Message, *, releasing: bool) -> str:
+        if event.get("disabled") is True:
+            return "SEN-25"
+        if "quorumlost" in (event.get("releaseReason"),) or not event.get("quorum", True):
+            return "SEN-15"
+        if self.boolean:
+            return "SEN-22" if releasing else "SEN-21"
+        if not releasing:
+            return "SEN-16"
+        return "SEN-17" if self._has_own_release() else "SEN-18"
+
+    def _has_own_release(self) -> bool:
+        trigger, release = self.settings["trigger"], self.settings["release"]
+        if "setrelease" in self.history or trigger is None or release is None:
+            return "setrelease" in self.history or release is not None
+        return bool(
+            release < trigger if self.settings["direction"] == "above" else release > trigger
+        )
+
+    def _of_send(self, owed: list[Any], sent: list[Any]) -> str:
+        """For the right event, sent wrongly."""
+        right, (wrong, *others) = copies_in(owed)[0], copies_in(sent)
+        if wrong.get("ignored") is not right["ignored"]:
+            decided = right["consensusEvent"] != "query" and type(wrong.get("ignored")) is bool
+            return self._of_event(right) if decided else "SEN-2"
+        if [slot is None for slot in owed] != [slot is None for slot in sent]:
+            return "SEN-2" if right["ignored"] else "SEN-1"
+        key = next(iter(self.mismatch.path[3:]), None)
+        if any(other.get(str(key)) != wrong.get(str(key)) for other in others):
+            return "SEN-1"
+        return self._of_field(str(key), right, wrong)
+
+    def _of_field(self, key: str, right: Message, wrong: Message) -> str:
+        if key == DETAILS.get(right["consensusEvent"]):
+            return "SEN-8" if key == "rejectedValue" else self._of_event(right)
+        if key not in ENVELOPE:
+            return "SEN-4" if right["source"] == "external" else "SEN-5"
+        if key in self.mismatch.steps[-1].get("msg", {}):
+            return "SEN-4"
+        if key == "sources" and len(self.mismatch.path) > 5:
+            is_read = self.mismatch.path[5] == "value" and right["consensusEvent"] == "sourceadded"
+            return self._of_reading() if is_read else "SEN-6"
+        if key in ("aggregate", "aggregation") and right[key] is not None and key in wrong:
+            if self.boolean:
+                return "SEN-20"
+            return "SEN-13" if self.settings["aggregation"] == "trimmedmean" else "SEN-12"
+        return "SEN-3"

@@ -1,0 +1,146 @@
+"""Faults in disabling, resetting and removing."""
+
+from typing import Any
+
+from quorumkit.profiles._faulty import Catalogue
+from quorumkit.profiles.sensor.faults._fusion import Message
+from quorumkit.profiles.sensor.faults._latch import Source
+from quorumkit.profiles.sensor.faults._node import Node
+
+FAULTS = Catalogue()
+
+
+@FAULTS.breaking("SEN-24")
+class EnableWaits(Node):
+    """`enable` does not evaluate."""
+
+    def on_enable(self, msg: Message) -> None:
+        already, self.disabled = not self.disabled, False
+        self.emit("enabled", ignored=already)
+
+
+@FAULTS.breaking("SEN-24")
+class RefusedEnableEvaluates(Node):
+    """`enable` evaluates even when it is refused."""
+
+    def on_enable(self, msg: Message) -> None:
+        already = not self.disabled
+        super().on_enable(msg)
+        if already:
+            self.evaluate()
+
+
+@FAULTS.breaking("SEN-24")
+class DisableToggles(Node):
+    """A second `disable` enables the node."""
+
+    def on_disable(self, msg: Message) -> None:
+        self.disabled = not self.disabled
+        self.emit("disabled")
+
+
+@FAULTS.breaking("SEN-25")
+class DisabledStateMoves(Node):
+    """A disabled node changes its state, though it sends the event ignored."""
+
+    def move(self, state: str, event: str, **details: Any) -> None:
+        self.state = state
+        super().move(state, event, **details)
+
+
+@FAULTS.breaking("SEN-25")
+class DisabledSkipsEvaluation(Node):
+    """A disabled node does not evaluate."""
+
+    def evaluate(self) -> None:
+        if not self.disabled:
+            super().evaluate()
+
+
+@FAULTS.breaking("SEN-25")
+class QuorumReleasesDisabled(Node):
+    """A lost quorum releases a disabled node."""
+
+    def move(self, state: str, event: str, **details: Any) -> None:
+        if details.get("releaseReason") != "quorumlost":
+            return super().move(state, event, **details)
+        self.state = state
+        return self.emit(event, **details)
+
+
+@FAULTS.breaking("SEN-26")
+class ResetIsARestart(Node):
+    """`reset` forgets `disabled`, what commands set and the last reading."""
+
+    def on_reset(self, msg: Message) -> None:
+        self.begin()
+        self.emit("reset")
+
+
+@FAULTS.breaking("SEN-26")
+class ResetKeepsQuorumAndMinority(Node):
+    """`reset` keeps the quorum and the minority last reported."""
+
+    def on_reset(self, msg: Message) -> None:
+        kept = self.quorum, self.reported
+        super().on_reset(msg)
+        self.quorum, self.reported = kept
+
+
+@FAULTS.breaking("SEN-26")
+class ResetReleases(Node):
+    """`reset` releases a triggered node first."""
+
+    def on_reset(self, msg: Message) -> None:
+        if self.state == "triggered":
+            self.move("untriggered", "released", releaseReason="threshold")
+        super().on_reset(msg)
+
+
+@FAULTS.breaking("SEN-26")
+class ResetDropsExpected(Node):
+    """`reset` forgets the expected sources too."""
+
+    def on_reset(self, msg: Message) -> None:
+        self.clear()
+        self.sources = {}
+        self.emit("reset")
+
+
+@FAULTS.breaking("SEN-27")
+class ExpectedNotRemoved(Node):
+    """An expected source is only marked as unseen."""
+
+    def delete(self, topic: str) -> None:
+        super().delete(topic)
+        if topic in self.config["expected"]:
+            self.sources[topic] = Source()
+
+
+@FAULTS.breaking("SEN-27")
+class RemoveKeepsAggregate(Node):
+    """The aggregate is not computed again after a removal."""
+
+    def delete(self, topic: str) -> None:
+        del self.sources[topic]
+
+
+@FAULTS.breaking("SEN-27")
+class AnythingRemoved(Node):
+    """Removing an unknown topic succeeds."""
+
+    def on_remove(self, msg: Message) -> None:
+        self.sources.setdefault(msg["removetopic"], Source())
+        super().on_remove(msg)
+
+
+@FAULTS.breaking("SEN-27", "SEN-30")
+class ExpectedKeepsItsPlace(Node):
+    """An expected source that was removed goes back to its old place."""
+
+    def store(self, topic: str, value: float) -> None:
+        super().store(topic, value)
+        first = {
+            name: self.sources[name] for name in self.config["expected"] if name in self.sources
+        }
+        self.sources = first | self.sources
