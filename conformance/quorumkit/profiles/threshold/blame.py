@@ -38,9 +38,23 @@ def blame(mismatch: Mismatch) -> Sequence[str]:
         return ("THR-18",)
     if step["type"] in UNSUPPORTED_TYPES:
         return ("THR-17",)
-    broken = _behind(step, mismatch.expected[-1]["outcome"], actual.get("outcome"))
-    # Refusing valid input is a fault of validation too, where that is claimed.
-    return (broken, "THR-18") if "error" in actual else (broken,)
+    if "error" in actual:
+        # Refusing valid input is a fault of validation too, where that is claimed.
+        return (_thwarted(step), "THR-18")
+    return (_behind(step, mismatch.expected[-1]["outcome"], actual.get("outcome")),)
+
+
+def _thwarted(step: Step) -> str:
+    """What a wrong refusal keeps from working. The outcome that was due is no evidence."""
+    if not _is_plain(step):
+        return "THR-4"
+    if step["now"] > step["expires"]:
+        return "THR-3"
+    if "quorum" in step:
+        return "THR-7"
+    if "threshold" in step and step["type"] != "threshold":
+        return "THR-15"
+    return RULES[step["type"]]["approved"]
 
 
 def _behind(step: Step, expected: str, actual: object) -> str:
