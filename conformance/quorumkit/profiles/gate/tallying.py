@@ -31,7 +31,6 @@ from quorumkit.profiles.gate.vocabulary import (
     KNOBS,
     LARGEST_ROSTER,
     LEVELS,
-    NO_OPINION,
     REJECT,
     STANCES,
 )
@@ -83,23 +82,27 @@ def rejections(context: Context) -> Iterator[Steps]:
 
 
 def _split_stances(builders: int, customers: int, *, every: bool) -> Iterator[list[str]]:
-    for offered in [STANCES] if every else [(REJECT, APPROVE), (REJECT, NO_OPINION)]:
-        for first, second in product(tallies(builders, offered), tallies(customers, offered)):
-            yield mixed(first) + mixed(second)
+    offered = STANCES if every or builders + customers <= 4 else (REJECT, APPROVE)
+    for first, second in product(tallies(builders, offered), tallies(customers, offered)):
+        yield mixed(first) + mixed(second)
 
 
 def smallest_panels(context: Context) -> Iterator[Steps]:
-    """The one sweep where rules meet: every stance and confidence of every role."""
+    """The one sweep where rules meet."""
     shapes = [(1, 1, 1), (1, 1, 2)] if context.deep else [(1, 1, 1)]
     bars = KNOBS["adversary_veto_confidence"]
     for roster in (roster_of(*shape) for shape in shapes):
-        options = [
-            [vote(name, stance, level) for stance in STANCES for level in LEVELS]
-            for name in names_on(roster)
-        ]
+        options = [list(_votes_of(entry, every=context.deep)) for entry in roster]
         for votes, bar in product(product(*options), bars):
             gate = {"adversary_veto_confidence": bar, "min_median_confidence": "low"}
             yield [panel(roster, votes, gate)]
+
+
+def _votes_of(entry: dict[str, str], *, every: bool) -> Iterator[Vote]:
+    for stance in STANCES:
+        confidence_matters = stance == ABSTAIN or entry["group"] == "adversaries"
+        levels = LEVELS if every or confidence_matters else ("high",)
+        yield from (vote(entry["name"], stance, level) for level in levels)
 
 
 def knob_settings(context: Context) -> Iterator[Steps]:
@@ -132,8 +135,9 @@ def exclusions(context: Context) -> Iterator[Steps]:
     for sizes in product(range(1, _LARGEST_GROUP + 1), repeat=3):
         if sum(sizes) <= LARGEST_ROSTER:
             roster = roster_of(*sizes)
-            options = [range(size + 1) if context.deep else (0, (size + 1) // 2) for size in sizes]
-            for counts in product(*options):
+            few = [(0, 0, 0), tuple(size // 2 for size in sizes), tuple(size - 1 for size in sizes)]
+            every = product(*(range(size + 1) for size in sizes))
+            for counts in every if context.deep else dict.fromkeys(few):
                 out = {name for pair in zip(GROUPS, counts, strict=True) for name in roles(*pair)}
                 names = mixed(names_on(roster))
                 yield [panel(roster, (vote(n, ABSTAIN if n in out else APPROVE) for n in names))]

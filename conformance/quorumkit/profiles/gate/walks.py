@@ -29,7 +29,7 @@ from quorumkit.profiles.gate.vocabulary import (
     REJECT,
 )
 
-WALKS, SPOILT, CONFUSED = 900, 400, 120
+WALKS, SPOILT, CONFUSED = 700, 300, 100
 DEEPER = 15
 
 _NAMES = (

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from quorumkit.plugin import Engine, Fault
-from quorumkit.profiles.gate.faults import gates, settings, verdicts, vetoes, votes
+from quorumkit.profiles.gate.faults import groups, medians, settings, verdicts, vetoes, votes
 from quorumkit.profiles.gate.faults.specimen import Arbiter
 
 __all__ = ["FAULTS", "SPECIMEN"]
@@ -13,6 +13,7 @@ FAULTS: Sequence[Fault] = (
     *settings.FAULTS,
     *votes.FAULTS,
     *vetoes.FAULTS,
-    *gates.FAULTS,
+    *groups.FAULTS,
+    *medians.FAULTS,
     *verdicts.FAULTS,
 )

@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Callable
 from typing import Any
 
+from quorumkit.plugin import Result, Step
 from quorumkit.profiles._faulty import Catalogue
 from quorumkit.profiles.gate.faults.specimen import Arbiter
 from quorumkit.profiles.gate.vocabulary import DEFAULT_KNOBS, GROUPS, KNOBS
@@ -126,3 +127,19 @@ class GateBeforeRoster(Arbiter):
     def validations(self) -> list[tuple[str, Callable[[], bool]]]:
         roster, gate, *rest = super().validations()
         return [gate, roster, *rest]
+
+
+@FAULTS.breaking("GAT-2")
+class KnobValuesFolded(Arbiter):
+    """A knob's value is put in lower case."""
+
+    def knob_ok(self, knob: str, value: Any) -> bool:
+        return super().knob_ok(knob, value.lower() if isinstance(value, str) else value)
+
+
+@FAULTS.breaking("GAT-2")
+class EmptyGateRefused(Arbiter):
+    """A gate must have a knob."""
+
+    def op_verdict(self, step: Step) -> Result:
+        return {"error": "invalid-gate"} if step.get("gate") == {} else super().op_verdict(step)

@@ -136,3 +136,11 @@ class VetoExplainedAsFailures(Arbiter):
     def decide(self) -> Result:
         result = super().decide()
         return {**result, "gates": result["gates"] or dict.fromkeys(KNOB_OF, False)}
+
+
+@FAULTS.breaking("GAT-17")
+class RejectionNeverGiven(Arbiter):
+    """Step 12 is left out."""
+
+    def is_rejected(self) -> bool:
+        return False

@@ -2,7 +2,7 @@
 
 from quorumkit.plugin import Result, Step
 from quorumkit.profiles._faulty import Catalogue
-from quorumkit.profiles.gate.faults.specimen import Arbiter
+from quorumkit.profiles.gate.faults.specimen import Arbiter, rank
 from quorumkit.profiles.gate.panels import Vote
 from quorumkit.profiles.gate.vocabulary import ABSTAIN, DEFAULT_ROLES, NO_OPINION, REJECT
 
@@ -113,3 +113,28 @@ class NoOpinionVetoes(Arbiter):
 
     def may_veto(self, vote: Vote) -> bool:
         return self.group_of(vote) == "adversaries" and vote["verdict"] in (REJECT, NO_OPINION)
+
+
+@FAULTS.breaking("GAT-8")
+class CustomersVeto(Arbiter):
+    """One customer's rejection among approvals is a veto too."""
+
+    def may_veto(self, vote: Vote) -> bool:
+        is_alone = self.stances("customers").count(REJECT) == 1 and vote["verdict"] == REJECT
+        return super().may_veto(vote) or (is_alone and self.group_of(vote) == "customers")
+
+
+@FAULTS.breaking("GAT-8")
+class VetoBarExclusive(Arbiter):
+    """A rejection must be above the veto confidence, so by default none is."""
+
+    def is_sure_enough(self, confidence: str) -> bool:
+        return rank(confidence) > rank(self.knobs["adversary_veto_confidence"])
+
+
+@FAULTS.breaking("GAT-7")
+class AbstainVetoMissing(Arbiter):
+    """Step 3 is left out."""
+
+    def is_unsure(self, vote: Vote) -> bool:
+        return False

@@ -1,6 +1,5 @@
-"""Faults in the five gates."""
+"""Faults in the gates on confidence, cost and complexity."""
 
-import math
 import statistics
 from collections.abc import Sequence
 
@@ -8,79 +7,10 @@ from quorumkit.profiles._faulty import Catalogue
 from quorumkit.profiles.gate.faults.specimen import Arbiter, rank
 from quorumkit.profiles.gate.panels import Vote
 from quorumkit.profiles.gate.vocabulary import (
-    APPROVE,
     KNOB_OF,
-    NO_OPINION,
 )
 
 FAULTS = Catalogue()
-
-
-@FAULTS.breaking("GAT-9", "GAT-10")
-class TwoThirdsRoundedDown(Arbiter):
-    """The relaxed bar uses integer division."""
-
-    def two_thirds(self, size: int) -> int:
-        return 2 * size // 3
-
-
-@FAULTS.breaking("GAT-9", "GAT-10")
-class TwoThirdsAsDecimal(Arbiter):
-    """Two thirds is written as 0.67."""
-
-    def two_thirds(self, size: int) -> int:
-        return math.ceil(0.67 * size)
-
-
-@FAULTS.breaking("GAT-9", "GAT-10")
-class RelaxedBarMetExactly(Arbiter):
-    """A relaxed gate fails with more approvals than it needs."""
-
-    def group_passes(self, group: str) -> bool:
-        if self.is_strict(group) or not (stances := self.stances(group)):
-            return super().group_passes(group)
-        return stances.count(APPROVE) == self.two_thirds(len(stances))
-
-
-@FAULTS.breaking("GAT-9", "GAT-10")
-class NoOpinionUncounted(Arbiter):
-    """A no-opinion leaves its group's gate."""
-
-    def stances(self, group: str) -> list[str]:
-        stances = super().stances(group)
-        return [stance for stance in stances if stance != NO_OPINION] or stances
-
-
-@FAULTS.breaking("GAT-10")
-class CustomersUseBuildersKnob(Arbiter):
-    """Both gates read `require_all_builders`."""
-
-    def is_strict(self, group: str) -> bool:
-        return super().is_strict("builders")
-
-
-@FAULTS.breaking("GAT-9", "GAT-10")
-class FalseKnobUnset(Arbiter):
-    """A knob set to false falls back to its default."""
-
-    def is_strict(self, group: str) -> bool:
-        return True
-
-
-@FAULTS.breaking("GAT-11")
-class EmptyGroupPasses(Arbiter):
-    """All of no votes approve, whatever is declared."""
-
-    def group_passes(self, group: str) -> bool:
-        return not self.stances(group) or super().group_passes(group)
-
-
-@FAULTS.breaking("GAT-11", choices={"empty-group": "passes"})
-class EmptyGroupFails(Arbiter):
-    """A group with no counted vote fails, whatever is declared."""
-
-    def group_passes(self, group: str) -> bool:
-        return bool(self.stances(group)) and super().group_passes(group)
 
 
 @FAULTS.breaking("GAT-11", choices={"empty-group": "passes", "missing-votes": "ignore"})
@@ -186,3 +116,11 @@ class MedianOfFirstNine(Arbiter):
 
     def sample(self, scale: str) -> list[Vote]:
         return self.counted()[:9]
+
+
+@FAULTS.breaking("GAT-13", "GAT-14")
+class CeilingsExclusive(Arbiter):
+    """A median must be below a medium ceiling."""
+
+    def is_within(self, scale: str, median: float, bound: int) -> bool:
+        return super().is_within(scale, median, bound if scale == "confidence" else 0)
