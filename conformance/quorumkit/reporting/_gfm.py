@@ -18,9 +18,8 @@ _MARKUP = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_SPAN = re.compile(r"(?<!`)`[^`]+`(?!`)")
-_WORD = re.compile(rf"(?:{_SPAN.pattern}|\S)+")
-_NUMBER = re.compile(r"\d+[.)]|[-+=]+")
+_SPAN = r"(?<!`)`[^`]+`(?!`)"
+_BLOCK_START = re.compile(r"\d+[.)]|[-+=]+")
 
 
 def code(text: str) -> str:
@@ -36,14 +35,24 @@ def literal(text: str) -> str:
 
 
 def prose(text: str) -> str:
-    """Sentences on one line. Their own code spans are kept, and no other markup."""
+    """Sentences on one line, with a code span for each word that needs one."""
+    return re.sub(r"\S+", lambda word: _word(word, word[0]), _one_line(text))
 
-    def word(found: re.Match[str]) -> str:
-        is_harmless = found.start() and _NUMBER.fullmatch(found[0])
-        is_markup = not is_harmless and _MARKUP.search(_SPAN.sub("'", found[0]))
-        return code(found[0]) if is_markup else found[0]
 
-    return _WORD.sub(word, printable(" ".join(text.split())))
+def specified(markdown: str) -> str:
+    """As `prose`, but a specification keeps its own code spans and emphasised words."""
+    words = re.compile(rf"(?:{_SPAN}|\S)+")
+    kept = re.compile(rf"{_SPAN}|\*[A-Za-z]+\*")
+    return words.sub(lambda word: _word(word, kept.sub("'", word[0])), _one_line(markdown))
+
+
+def _word(word: re.Match[str], exposed: str) -> str:
+    is_harmless = word.start() > 0 and _BLOCK_START.fullmatch(word[0])
+    return code(word[0]) if not is_harmless and _MARKUP.search(exposed) else word[0]
+
+
+def _one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
 
 
 def fenced(lines: str) -> str:

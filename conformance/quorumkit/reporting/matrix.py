@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from quorumkit.reporting import wording
-from quorumkit.reporting._gfm import code, document, literal, prose, table
+from quorumkit.reporting._gfm import code, document, literal, prose, specified, table
 from quorumkit.reporting.grading import checks_of_profile, verdict
 from quorumkit.reporting.model import Report, RequirementReport
 
@@ -141,5 +141,5 @@ def _cells(row: Row) -> list[str]:
 def _says(requirement: RequirementReport | None) -> str:
     if requirement is None:
         return ""
-    first_sentence = " ".join(requirement.text.split()).partition(". ")
-    return f"({requirement.level}) {prose(first_sentence[0])}{'. …' if first_sentence[2] else ''}"
+    first, _, rest = " ".join(requirement.text.split()).partition(". ")
+    return f"({requirement.level}) {specified(first)}{'. …' if rest else ''}"

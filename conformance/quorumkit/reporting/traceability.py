@@ -6,7 +6,7 @@ from itertools import groupby
 from pathlib import Path
 
 from quorumkit.errors import BadUsage
-from quorumkit.reporting._gfm import code, document, literal, prose, table
+from quorumkit.reporting._gfm import code, document, literal, prose, specified, table
 from quorumkit.reporting.grading import checks_of_profile
 from quorumkit.reporting.model import CheckReport, Report
 from quorumkit.reporting.storage import write_whole
@@ -49,7 +49,7 @@ def _requirements(report: Report, profile: str, checks: _Checks) -> Iterator[str
     for id, requirement in report.requirements.items():
         if requirement.profile == profile:
             yield f"### {literal(id)}"
-            yield f"({requirement.level}) {prose(requirement.text)}"
+            yield f"({requirement.level}) {specified(requirement.text)}"
             yield (
                 "\n".join(
                     f"- {literal(name)}" + ("" if check.kind == "fixture" else f" ({check.kind})")
