@@ -101,3 +101,25 @@ class OldDigestStillTaken(Assent):
 
     def stale_digest(self, step: Step) -> bool:
         return super().stale_digest(step) and step["digest"] != getattr(self, "previous", None)
+
+
+@FAULTS.breaking("ASN-19")
+class AmendmentOnlyAdds(Assent):
+    """The items that an amendment leaves out are kept."""
+
+    def amended(self, step: Step) -> Json:
+        terms = super().amended(step)
+        if self.valid_items(step["items"]):
+            named = [item["id"] for item in step["items"]]
+            terms["items"] = step["items"] + [
+                i for i in self.terms["items"] if i["id"] not in named
+            ]
+        return terms
+
+
+@FAULTS.breaking("ASN-19")
+class AmendmentResetsRule(Assent):
+    """The rule returns to `majority` with each amendment."""
+
+    def amended(self, step: Step) -> Json:
+        return {**super().amended(step), "rule": "majority"}

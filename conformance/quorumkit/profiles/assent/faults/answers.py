@@ -1,4 +1,4 @@
-"""Mistakes in answers, receipts and expiry."""
+"""Mistakes in which answers are taken and where they are kept."""
 
 from collections.abc import Iterable
 
@@ -99,92 +99,29 @@ class DelegatorOverrules(Assent):
         return not (delegated and "on_behalf_of" not in step) and super().already_answered(step)
 
 
-@FAULTS.breaking("ASN-7")
-class ReadingIsAccepting(Assent):
-    """A read receipt accepts every unanswered item."""
-
-    def op_receipt(self, step: Step) -> Result:
-        self.screen(step)
-        for item in self.items() if step["kind"] == "read" else ():
-            self.answers.setdefault((step["by"], item), self.entry({**step, "state": ACCEPTED}))
-        return {}
-
-
-@FAULTS.breaking("ASN-7")
-class ReceiptClearsQuestion(Assent):
-    """A receipt takes the place of an open question."""
-
-    def op_receipt(self, step: Step) -> Result:
-        self.screen(step)
-        for item in self.items():
-            if self.answer(step["by"], item)["state"] == QUESTION:
-                del self.answers[step["by"], item]
-        return {}
-
-
-@FAULTS.breaking("ASN-7", "ASN-8")
-class LateReceiptRefused(Assent):
-    """A receipt after expiry is refused."""
+@FAULTS.breaking("ASN-5")
+class AnswerCheckedLast(Assent):
+    """The answer itself is looked at after everything else."""
 
     def refusals(self, step: Step) -> Iterable[str]:
-        return [*super().refusals(step), *["expired"] * (step["op"] == "receipt")]
+        return sorted(super().refusals(step), key=lambda code: code == "invalid-answer")
 
 
-@FAULTS.breaking("ASN-8")
-class ExpiresOnTheSecond(Assent):
-    """The proposal is expired as soon as the clock reaches `expires`."""
+@FAULTS.breaking("ASN-6")
+class SecondAnswerLeavesNote(Assent):
+    """A refused second answer still replaces the note."""
 
-    def is_expired(self) -> bool:
-        return bool(self.clock >= self.terms["expires"] > 0)
-
-
-@FAULTS.breaking("ASN-8")
-class ZeroNeverExpires(Assent):
-    """An `expires` of 0 is read as no deadline."""
-
-    def is_expired(self) -> bool:
-        return bool(self.terms["expires"]) and super().is_expired()
+    def already_answered(self, step: Step) -> bool:
+        refused = super().already_answered(step)
+        if refused and "note" in step:
+            self.answers[self.owner(step), step["item"]]["note"] = step["note"]
+        return refused
 
 
-@FAULTS.breaking("ASN-8")
-class LateGrantTaken(Assent):
-    """A grant is taken after expiry."""
+@FAULTS.breaking("ASN-5")
+class OldAnswersEvicted(Assent):
+    """Only the latest 128 answers are kept."""
 
-    def expired(self, step: Step) -> bool:
-        return step["op"] != "delegate" and self.is_expired()
-
-
-@FAULTS.breaking("ASN-8")
-class LateAmendmentTaken(Assent):
-    """An amendment revives an expired proposal."""
-
-    def expired(self, step: Step) -> bool:
-        return step["op"] != "amend" and self.is_expired()
-
-
-@FAULTS.breaking("ASN-8")
-class QuestionKeepsItemOpen(Assent):
-    """A recipient who asked a question may answer after expiry."""
-
-    def expired(self, step: Step) -> bool:
-        return (
-            self.is_expired()
-            and self.answer(step.get("by", ""), step.get("item", ""))["state"] != QUESTION
-        )
-
-
-@FAULTS.breaking("ASN-8")
-class ClockWraps(Assent):
-    """The clock has 32 bits."""
-
-    def op_advance(self, step: Step) -> Result:
-        self.clock = (self.clock + step["seconds"] + 2**31) % 2**32 - 2**31
-        return {"now": self.clock}
-
-
-@FAULTS.breaking("ASN-8")
-class ExpiryVoidsAnswers(Assent):
-    """Nothing counts once the proposal is expired."""
-
-    def counts(self, recipient: str, state: str) -> bool:
-        return not (state == ACCEPTED and self.is_expired()) and super().counts(recipient, state)
+    def store(self, step: Step) -> None:
+        super().store(step)
+        self.answers = dict(list(self.answers.items())[-128:])

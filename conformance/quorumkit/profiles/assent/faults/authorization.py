@@ -162,3 +162,23 @@ class NumericNamesFirst(Assent):
         states = super().states(item)
         numeric = sorted(filter(str.isdecimal, states), key=int)
         return {name: states[name] for name in [*numeric, *states]}
+
+
+@FAULTS.breaking("ASN-14")
+class DeclinesLeaveTheGroup(Assent):
+    """Those who declined are left out of `all`."""
+
+    def decision(self, item: str) -> Json:
+        decision = super().decision(item)
+        if self.terms["rule"] == "all":
+            decision["required"] -= list(self.states(item).values()).count(DECLINED)
+        return decision
+
+
+@FAULTS.breaking("ASN-14")
+class DecisionsSorted(Assent):
+    """The items of a decision are sorted by identifier."""
+
+    def op_decide(self, step: Step) -> Result:
+        result = super().op_decide(step)
+        return {**result, "items": sorted(result["items"], key=lambda item: item["id"])}

@@ -1,4 +1,4 @@
-"""Mistakes in digests, in the fixed recipients and in the validation of terms."""
+"""Mistakes in digests and in who the recipients are."""
 
 import json
 import unicodedata
@@ -125,64 +125,6 @@ class OnlyFirstGrantedItemChecked(Assent):
         return super().unknown_item({"scope": step["scope"][:1]} if "scope" in step else step)
 
 
-@FAULTS.breaking("ASN-4")
-class ExtraKeysAllowed(Assent):
-    """Terms and items may have keys of their own."""
-
-    def has_keys(self, value: Any, keys: frozenset[str]) -> bool:
-        return isinstance(value, dict) and value.keys() >= keys
-
-
-@FAULTS.breaking("ASN-4")
-class RepeatedNamesAllowed(Assent):
-    """A recipient or an item may be listed twice."""
-
-    def valid_names(self, names: Any) -> bool:
-        return isinstance(names, list) and super().valid_names(
-            [*{repr(n): n for n in names}.values()]
-        )
-
-
-@FAULTS.breaking("ASN-4")
-class UnreachableCountAllowed(Assent):
-    """`at_least` may be more than the number of recipients."""
-
-    def valid_rule(self, rule: Any, size: int) -> bool:
-        return super().valid_rule(rule, size + 1)
-
-
-@FAULTS.breaking("ASN-4")
-class BooleanIsAnInteger(Assent):
-    """`true` passes for 1, as it does in Python."""
-
-    def whole(self, number: Any, least: int) -> bool:
-        return isinstance(number, int) and number >= least
-
-
-@FAULTS.breaking("ASN-4")
-class EmptyTextRefused(Assent):
-    """An item's empty text is read as missing."""
-
-    def valid_item(self, item: Any) -> bool:
-        return super().valid_item(item) and bool(item["text"])
-
-
-@FAULTS.breaking("ASN-4")
-class StrangerAgreesToSilence(Assent):
-    """`silence_agreed_by` may name anyone."""
-
-    def valid_agreement(self, agreed: Any, recipients: list[str]) -> bool:
-        return isinstance(agreed, list)
-
-
-@FAULTS.breaking("ASN-4")
-class RosterCapped(Assent):
-    """Terms with more than 255 recipients or items are refused."""
-
-    def valid_names(self, names: Any) -> bool:
-        return super().valid_names(names) and len(names) <= 255
-
-
 @FAULTS.breaking("ASN-23")
 class InheritedRecipients(Assent):
     """Every object already has the built-in names, so they pass for recipients."""
@@ -198,3 +140,11 @@ class ProtoAnswerLost(Assent):
     def store(self, step: Step) -> None:
         if "__proto__" not in (self.owner(step), step["item"]):
             super().store(step)
+
+
+@FAULTS.breaking("ASN-3")
+class RosterMangled(Assent):
+    """The roster is read as Latin-1, and each later name as UTF-8."""
+
+    def is_recipient(self, name: str) -> bool:
+        return name in [known.encode().decode("latin-1") for known in self.terms["recipients"]]

@@ -25,8 +25,8 @@ from quorumkit.profiles.assent.steps import (
 
 _BOTH = ("i1", "i2")
 _NOT_COUNTS = (-1, -(2**31), 0.5, 1.5, "1", "", True, False, None, [1])
-_NOT_TEXT = (0, 7, True, None, ["a"], {})
-_NOT_LISTS = ("a", "", None, {}, 1)
+_NOT_TEXT: tuple[Any, ...] = (0, 7, True, None, ["a"], {})
+_NOT_LISTS: tuple[Any, ...] = ("a", "", None, {}, 1)
 _RARE_CHARACTERS = (0x301, 0x7FF, 0x800, 0x2028, 0x2029, 0x212B, 0xD7FF, 0xE000, 0xFEFF, 0xFFFD)
 
 
@@ -85,7 +85,11 @@ def _entries() -> Iterator[Json]:
 def valid_records(context: Context) -> Iterator[Steps]:
     record = blank_record(terms_of("ab", _BOTH, version=3))
     blank, *rest = record["answers"]
-    grants = ([], [grant("a", "e", ["i2"])], [grant("a", "b", ["i1"]), grant("a", "e", _BOTH)])
+    grants: tuple[list[Json], ...] = (
+        [],
+        [grant("a", "e", ["i2"])],
+        [grant("a", "b", ["i1"]), grant("a", "e", _BOTH)],
+    )
     sequels = (
         respond("a", "i1"),
         on_behalf(respond("a", "i1"), "e"),

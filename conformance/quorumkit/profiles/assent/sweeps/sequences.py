@@ -96,7 +96,7 @@ def _answerers(item: str, state: str) -> Iterator[Step]:
 
 def refusals(context: Context) -> Iterator[Steps]:
     start = [_open(), delegate("a", "e", ["i1"]), delegate("a", "f", ["i2"])]
-    scopes = (["i2"], [], ["i3"], ["i2", "i3"])
+    scopes: tuple[list[str], ...] = (["i2"], [], ["i3"], ["i2", "i3"])
     grants = [delegate(by, to, scope) for by in "az" for to in (by, "e") for scope in scopes]
     answers = [
         step

@@ -1,91 +1,13 @@
-"""Mistakes in writing a record and in adopting one."""
+"""Mistakes in adopting a record."""
 
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-from quorumkit.plugin import Step
 from quorumkit.profiles._faulty import Catalogue
-from quorumkit.profiles.assent.faults.specimen import Assent, Json, Pair
-from quorumkit.profiles.assent.operations import QUESTION
+from quorumkit.profiles.assent.faults.specimen import Assent, Json
+from quorumkit.profiles.assent.operations import ANSWERS, QUESTION, SILENT
 
 FAULTS = Catalogue()
-
-
-@FAULTS.breaking("ASN-20")
-class EmptyNoteLost(Assent):
-    """An empty note is recorded as none."""
-
-    def entry(self, step: Step) -> Json:
-        return {**super().entry(step), "note": step.get("note") or None}
-
-
-@FAULTS.breaking("ASN-20")
-class OldNoteLingers(Assent):
-    """An answer with no note keeps the note of the question that it replaces."""
-
-    def entry(self, step: Step) -> Json:
-        earlier = self.answer(self.owner(step), step["item"])["note"]
-        return {**super().entry(step), "note": step.get("note", earlier)}
-
-
-@FAULTS.breaking("ASN-20")
-class ScopeRecordedAsGiven(Assent):
-    """A scope keeps the order and the repeats of its grant."""
-
-    def scope(self, step: Step) -> list[str]:
-        return list(step["scope"])
-
-
-@FAULTS.breaking("ASN-20")
-class GrantsSortedByCodeUnit(Assent):
-    """Grants are sorted by UTF-16 code unit, as JavaScript and Java do."""
-
-    def listed_grants(self) -> list[Pair]:
-        return sorted(self.grants, key=lambda pair: [name.encode("utf-16-be") for name in pair])
-
-
-@FAULTS.breaking("ASN-20")
-class GrantsUnsorted(Assent):
-    """Grants are listed in the order in which they were made."""
-
-    def listed_grants(self) -> list[Pair]:
-        return list(self.grants)
-
-
-@FAULTS.breaking("ASN-20")
-class ExpiryHidesGrants(Assent):
-    """An expired proposal's record has no grants."""
-
-    def listed_grants(self) -> list[Pair]:
-        return [] if self.is_expired() else super().listed_grants()
-
-
-@FAULTS.breaking("ASN-20")
-class AnswerShowsCurrentScope(Assent):
-    """An answer shows the delegate's present scope, not the one held at the time."""
-
-    def record(self) -> Json:
-        record = super().record()
-        for entry in record["answers"]:
-            entry["scope"] = self.grants.get((entry["recipient"], entry["by"]), entry["scope"])
-        return record
-
-
-@FAULTS.breaking("ASN-20")
-class RecordOmitsSilence(Assent):
-    """The record has no entry for an item that nobody answered."""
-
-    def record(self) -> Json:
-        record = super().record()
-        return {**record, "answers": [entry for entry in record["answers"] if entry["by"]]}
-
-
-@FAULTS.breaking("ASN-20")
-class TermsCarryDigest(Assent):
-    """The terms in the record have the digest as one more key."""
-
-    def record(self) -> Json:
-        return {**super().record(), "terms": {**self.terms, "digest": self.digest}}
 
 
 @FAULTS.breaking("ASN-21")
@@ -179,3 +101,20 @@ class AdoptDemandsGrant(Assent):
         held = [(grant["delegator"], grant["delegate"]) for grant in record["delegations"]]
         used = [(entry["recipient"], entry["by"]) for entry in record["answers"] if entry["scope"]]
         return super().valid_record(record) and set(used) <= set(held)
+
+
+@FAULTS.breaking("ASN-22")
+class AdoptTrustsStates(Assent):
+    """An entry may have any state."""
+
+    def valid_entry(self, entry: Any) -> bool:
+        return entry["state"] not in (SILENT, *ANSWERS) or super().valid_entry(entry)
+
+
+@FAULTS.breaking("ASN-22")
+class AdoptIgnoresWhoAnswered(Assent):
+    """An answer needs no `by`, and silence may have one."""
+
+    def valid_entry(self, entry: Any) -> bool:
+        by = None if entry["state"] == SILENT else entry["by"] or entry["recipient"]
+        return super().valid_entry({**entry, "by": by})
