@@ -125,8 +125,7 @@ def long_logs(context: Context) -> Iterator[Steps]:
     """Long enough to pass the usual sizes of pages and caches."""
     for length in (260, 520) if context.deep else (260,):
         ids = [f"p{number}" for number in range(length)]
-        steps = [init(["a"])]
-        for number, proposal in enumerate(ids):
-            steps += [propose(proposal, proposal), vote(proposal, "a", number % 3 > 0)]
+        steps = [init(["a"]), *map(propose, ids, ids)]
+        steps += (vote(proposal, "a", number % 3 > 0) for number, proposal in enumerate(ids))
         look: Steps = [{"op": "audit_list"}, verify(ids[0]), verify(ids[-1]), *whole_log(context)]
         yield [*steps, status(ids[0]), *look, {"op": "restart"}, *look]

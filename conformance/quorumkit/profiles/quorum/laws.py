@@ -81,7 +81,8 @@ def order_of_votes_is_irrelevant(steps: Steps, run: Run, context: Context) -> No
             for order in (votes, votes[::-1])
         )
         if first != second:
-            raise Violation(f"the same votes give {first} in one order and {second} in the other")
+            broken = () if "approved" in (first, second) else ("QRM-12",)
+            raise Violation(f"the same votes give {first}, and {second} in reverse", *broken)
 
 
 def types_are_independent(steps: Steps, run: Run, context: Context) -> None:
