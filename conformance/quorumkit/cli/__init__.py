@@ -43,10 +43,10 @@ class _Commands(click.Group):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             ctx.exit(_PIPE_CLOSED)
         except Exception as error:
-            ctx.exit(_explain(error))
+            ctx.exit(_exit_status_for(error))
 
 
-def _explain(error: Exception) -> int:
+def _exit_status_for(error: Exception) -> int:
     import traceback
 
     from quorumkit.errors import FileProblem, KitError

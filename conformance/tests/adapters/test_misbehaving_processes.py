@@ -1,0 +1,134 @@
+import json
+import shlex
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from tests_support.samples import ROOT, adapter, tallies
+
+VOTERS = ("ada", "bo", "boom", "cy", "di")
+
+
+def misbehaving(name):
+    script = ROOT / "conformance" / "tests" / "misbehaving" / f"{name}.py"
+    return "--exec", shlex.join([sys.executable, "-B", str(script)]), "--timeout", "1.5"
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def survivors():
+    pids = ",".join(Path("pids").read_text().split())
+    states = subprocess.run(["ps", "-o", "stat=", "-p", pids], capture_output=True, text=True)
+    return [state for state in states.stdout.split() if not state.startswith("Z")]
+
+
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("crashes", "| the last words"),
+        ("crashes_with_replies_in_its_buffer", "killed by signal 6"),
+        ("reports_a_fault", "index out of range"),
+        ("hangs", "no answer in 1.5 s"),
+        ("stops_reading", "no answer in 1.5 s"),
+        ("logs_on_standard_output", "Log to standard error"),
+        ("prints_invalid_utf8", "not UTF-8"),
+        ("prints_nan", "JSON has no NaN"),
+        ("prints_an_endless_line", "limit of 32 MiB"),
+        ("nests_deeply", "limit of 128 levels"),
+        ("answers_with_the_wrong_id", "the id 999"),
+        ("gives_too_few_results", "0 results for 1 steps"),
+    ],
+)
+def test_the_scenario_to_blame_is_named_and_the_others_still_run(kit, name, said):
+    run = kit("run", *misbehaving(name), *tallies(*VOTERS))
+    assert run.statuses == dict.fromkeys(VOTERS, "pass") | {"boom": "error"}
+    assert (run.status, run.report["verdict"]) == (1, "fails")
+    assert said in " ".join(run.out.split())
+    assert "\x1b" not in run.out
+    assert survivors() == []
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["floods_standard_error", "ends_lines_with_crlf", "will_not_exit", "leaves_children_behind"],
+)
+def test_bad_manners_with_right_answers_pass_and_leave_no_process(kit, name):
+    run = kit("run", *misbehaving(name), *tallies(*VOTERS))
+    assert (run.status, set(run.statuses.values())) == (0, {"pass"})
+    wait_until(lambda: survivors() == [])
+
+
+def test_an_adapter_that_never_says_hello_exits_3(kit):
+    run = kit("run", *misbehaving("never_says_hello"), *tallies("ada"))
+    assert (run.status, run.report) == (3, None)
+    assert "no valid `hello`" in run.err
+    assert survivors() == []
+
+
+def test_an_adapter_that_never_flushes_is_told_so(kit):
+    run = kit("run", *misbehaving("never_flushes"), *tallies("ada"))
+    assert run.statuses == {"ada": "error"}
+    assert "Flush after each reply" in run.out
+
+
+def test_after_repeated_crashes_it_gives_up_with_one_message(kit):
+    run = kit("run", *misbehaving("always_crashes"), *tallies(*(f"v{n}" for n in range(50))))
+    reasons = [check.get("reason") for check in run.report["checks"].values()]
+    assert (list(run.statuses.values()).count("error"), reasons.count("not reached")) == (30, 20)
+    assert run.out.count("Gave up") == run.out.count("exited with status 1") == 1
+
+
+def test_a_failure_that_does_not_recur_still_fails_and_says_so(kit):
+    run = kit("run", *misbehaving("answers_differently_each_time"), *tallies(*VOTERS))
+    assert run.statuses["boom"] == "fail"
+    assert "did not recur" in run.out
+
+
+@pytest.mark.parametrize(
+    ("command", "status", "said"),
+    [
+        ("no-such-program", 3, "could not be started"),
+        ("true", 3, "exited with status 0"),
+        ("echo {}", 3, "missing required field `protocol`"),
+        ("'unclosed", 2, "cannot be split"),
+        ("", 2, "empty"),
+    ],
+)
+def test_a_command_that_is_no_adapter_is_explained(kit, command, status, said):
+    run = kit("run", "--exec", command, *tallies("ada"))
+    assert run.status == status
+    assert said in run.err
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_writes_the_report_of_what_finished(kit, number):
+    change = """
+    import os, pathlib, time
+    def change(step, result):
+        if len(step.get("participants", "")) == 37:
+            print(os.getpid(), file=open("pids", "a"), flush=True)
+            time.sleep(60)
+        return result
+    """
+    command = ["quorumkit", "run", *adapter(change), "--jobs=2", "--timeout=99", "--report=r.json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
+        wait_until(lambda: Path("pids").exists() and Path("pids").read_text())
+        process.send_signal(number)
+        printed = process.communicate()[0].decode()
+    report = json.loads(Path("r.json").read_text())
+    assert process.returncode == 128 + number
+    assert (report["interrupted"], report["verdict"]) == (True, "partial")
+    outcomes = {check.get("reason", check["status"]) for check in report["checks"].values()}
+    assert outcomes == {"pass", "not reached", "not claimed"}
+    assert "Interrupted" in printed and "Traceback" not in printed
+    assert survivors() == []
+    assert {path.name for path in Path().iterdir()} == {"sample.py", "pids", "r.json"}

@@ -1,0 +1,27 @@
+from pathlib import Path
+
+from tests_support.samples import adapter, miscounts, tallies
+
+
+def test_it_names_the_faults_that_a_fixture_catches_and_those_that_are_new(kit):
+    tallies("ada", "quite-unheard-of")
+    Path("tallies.yaml").write_text(
+        Path("tallies.yaml")
+        .read_text()
+        .replace("{approve: 1}", "{approve: 1, reject: 0, abstain: 0}")
+    )
+    outcome = kit("catches", "tallies.yaml", *adapter(miscounts("quite-unheard-of")))
+    of_ada, of_the_other = outcome.out.split("\nquite-unheard-of\n")
+    assert "NEW" not in of_ada and len(of_ada.splitlines()) > 1
+    assert "NEW  your adapter" in of_the_other
+    assert outcome.out.endswith("1 of them new.\n")
+
+
+def test_a_wrong_fixture_is_refused_and_not_credited(kit):
+    tallies("ada")
+    Path("tallies.yaml").write_text(
+        Path("tallies.yaml").read_text().replace("approve: 1", "approve: 2")
+    )
+    outcome = kit("catches", "tallies.yaml")
+    assert outcome.status == 2
+    assert "the reference gives 1" in outcome.err

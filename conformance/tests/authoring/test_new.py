@@ -1,0 +1,37 @@
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from quorumkit.corpus import Suites
+
+
+def suggested(outcome):
+    return [shlex.split(line)[1:] for line in outcome.out.partition("Next:\n")[2].splitlines()]
+
+
+@pytest.mark.parametrize("profile", Suites())
+def test_a_new_fixture_is_clean_and_passes(kit, profile):
+    lint, run = suggested(kit("new", "fixture", "my rules/first.yaml", "--profile", profile))
+    assert kit(*lint).status == 0
+    assert list(kit(*run).statuses.values()) == ["pass"]
+
+
+@pytest.mark.parametrize("language", ["python", "javascript"])
+def test_a_new_adapter_passes(kit, language):
+    if language == "javascript" and not shutil.which("node"):
+        pytest.skip("needs Node.js")
+    (run,) = suggested(kit("new", "adapter", "--language", language))
+    outcome = kit(*run, "--depth", "fixtures")
+    assert (outcome.status, outcome.report["implementation"]["name"]) == (0, "my-implementation")
+
+
+def test_nothing_is_overwritten(kit):
+    Path("adapter.py").write_text("mine")
+    assert (kit("new", "adapter").status, Path("adapter.py").read_text()) == (2, "mine")
+
+
+@pytest.mark.parametrize("name", ["gate", "Ranked", "../up"])
+def test_a_profile_needs_a_plain_name_of_its_own(kit, name):
+    assert (kit("new", "profile", name).status, list(Path().iterdir())) == (2, [])

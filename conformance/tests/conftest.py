@@ -1,0 +1,63 @@
+import json
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+from quorumkit.cli import main
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+    report: dict | None
+
+    @property
+    def statuses(self):
+        return {name: check["status"] for name, check in self.report["checks"].items()}
+
+    def requirements(self, *statuses):
+        found = self.report["requirements"].items()
+        return {id for id, requirement in found if requirement["status"] in statuses}
+
+
+@pytest.fixture(autouse=True)
+def _plain_environment(monkeypatch):
+    # PYTHONUNBUFFERED would hide a missing flush.
+    for name in (
+        "PYTHONUNBUFFERED",
+        "GITHUB_ACTIONS",
+        "NO_COLOR",
+        "FORCE_COLOR",
+        "QUORUMKIT_HEADER",
+    ):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+
+
+@pytest.fixture
+def kit(tmp_path, monkeypatch):
+    """Calls the command in an empty folder. A `run` also gives its JSON report."""
+    monkeypatch.chdir(tmp_path)
+
+    def call(*words):
+        words = [str(word) for word in words]
+        report = tmp_path / "last.json"
+        report.unlink(missing_ok=True)
+        if words[0] == "run":
+            words += ["--report", str(report)] + ([] if "--jobs" in words else ["--jobs", "1"])
+        result = CliRunner().invoke(main, words, catch_exceptions=False)
+        assert result.exit_code != 70, result.stderr
+        stored = json.loads(report.read_text()) if report.exists() else None
+        return Outcome(result.exit_code, result.stdout, result.stderr, stored)
+
+    return call

@@ -1,0 +1,60 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+
+from quorumkit.errors import FileProblem
+from quorumkit.spec import parse_spec
+from tests_support.fuzzing import damaged
+
+SPEC = """\
+# Profile
+
+- **ABC-1** (MUST; features `a`, `b`; choice `c: d`) The first
+  goes on.
+
+  | and has | a table |
+
+- **ABC-2** (SHOULD) The second.
+
+```
+- **ABC-3** (MUST) Only an example.
+```
+"""
+
+
+def test_requirements_are_read_with_their_conditions_and_lines():
+    first, second = parse_spec(SPEC, Path("spec.md")).requirements.values()
+    assert first.text == "The first\ngoes on.\n\n| and has | a table |"
+    assert (first.features, first.choices, first.line, first.last_line) == (
+        {"a", "b"},
+        {"c": "d"},
+        3,
+        6,
+    )
+    assert (second.id, second.level, second.text) == ("ABC-2", "SHOULD", "The second.")
+
+
+@pytest.mark.parametrize(
+    ("markdown", "said"),
+    [
+        (SPEC.replace("ABC-2", "ABC-1"), "spec.md:8: ABC-1 repeats that on line 3"),
+        (SPEC.replace("SHOULD", "MAY"), "spec.md:8: ABC-2 must be followed by"),
+        (SPEC.replace("choice", "option"), "spec.md:3: ABC-1 has the condition"),
+        ("Prose alone.", "spec.md:1: no requirement found"),
+    ],
+)
+def test_a_malformed_requirement_is_refused(markdown, said):
+    with pytest.raises(FileProblem, match=said):
+        parse_spec(markdown, Path("spec.md"))
+
+
+@settings(max_examples=300)
+@given(damaged(SPEC.encode()))
+def test_any_text_gives_requirements_or_a_named_problem(content):
+    try:
+        spec = parse_spec(content.decode(errors="replace"), Path("spec.md"))
+    except FileProblem as problem:
+        assert problem.line
+    else:
+        assert all(requirement.text for requirement in spec.requirements.values())

@@ -1,0 +1,5 @@
+import time
+
+from _base import serve
+
+serve(lambda reply: time.sleep(60))

@@ -1,0 +1,3 @@
+from _base import say, serve
+
+serve(lambda reply: (print("DEBUG \x1b[2J counting"), say(reply)))

@@ -1,0 +1,5 @@
+import json
+
+from _base import serve
+
+serve(answer=lambda reply: print(json.dumps(reply)))

@@ -1,0 +1,5 @@
+import time
+
+from _base import serve
+
+serve(greet=lambda hello: time.sleep(60))
