@@ -1,0 +1,44 @@
+#!/bin/sh
+# Writes the reports of the reference and the example adapters. Run it from the repository root.
+#
+#     reports/implementations/refresh.sh [NAME...]
+#
+# With no name it writes them all. OUTPUT names another folder for them.
+# Each example's README says what it needs installed.
+set -eu
+
+OUTPUT=${OUTPUT:-reports/implementations}
+EXAMPLES=conformance/examples
+
+die() {
+    echo "refresh.sh: $1" >&2
+    exit 2
+}
+
+# Exit status 1 is a finding about the implementation. Anything higher means that no run was made.
+run() {
+    quorumkit run --no-config --quiet --report "$draft" "$@" || [ $? -eq 1 ] || die "$name did not run"
+    if grep -qF -e "$PWD/" -e "${TMPDIR:-/tmp}/" "$draft"; then
+        die "the report of $name holds a local path, so it was not kept"
+    fi
+    cp "$draft" "$OUTPUT/$name.json"
+}
+
+[ -d "$EXAMPLES" ] || die "run this from the repository root"
+[ $# -gt 0 ] || set -- reference threshold-js threshold-python macp node-red claude-flow
+mkdir -p "$OUTPUT"
+drafts=$(mktemp -d)
+trap 'rm -rf "$drafts"' EXIT
+
+for name; do
+    draft=$drafts/$name.json
+    case $name in
+    reference) run ;;
+    threshold-js) run --exec "node $EXAMPLES/threshold-js/adapter.cjs" ;;
+    threshold-python) run --python "$EXAMPLES/threshold-python/adapter.py:ThresholdAdapter" ;;
+    macp) run --python "$EXAMPLES/macp/adapter.py:MacpAdapter" ;;
+    node-red) run --exec "node $EXAMPLES/node-red/adapter.js $EXAMPLES/node-red/sample/sensor-consensus.js" ;;
+    claude-flow) run --exec "node $EXAMPLES/claude-flow/adapter.js" ;;
+    *) die "there is no implementation called $name" ;;
+    esac
+done
