@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from quorumkit.reporting import wording
 from quorumkit.reporting.causes import Symptom, causes, rerun_command
+from quorumkit.reporting.grading import blocks
 from quorumkit.reporting.markdown import to_markdown
 from quorumkit.reporting.model import CheckReport, Report
 from quorumkit.reporting.values import printable, shortened
@@ -56,7 +57,7 @@ def _annotations(report: Report) -> Iterator[_Annotation]:
     unsupported = [
         name
         for name, check in report.checks.items()
-        if check.status == "unsupported" and wording.blocks(report, check)
+        if check.status == "unsupported" and blocks(check, strict=report.run.strict)
     ]
     if unsupported:
         title = f"Unsupported: {wording.counted(len(unsupported), 'MUST check')}"
@@ -72,7 +73,7 @@ def _cause(report: Report, group: Sequence[Symptom]) -> _Annotation:
     if others := len({symptom.name for symptom in group}) - 1:
         lines.append(f"{wording.counted(others, 'more check')} with this cause.")
     lines.append(f"Run it alone: {rerun_command(report, name)}")
-    level = "error" if wording.blocks(report, check) else otherwise
+    level = "error" if blocks(check, strict=report.run.strict) else otherwise
     return _Annotation(level, f"{', '.join(ids)}: {name}", lines, check)
 
 

@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from quorumkit.reporting import wording
 from quorumkit.reporting.causes import causes
+from quorumkit.reporting.grading import blocks
 from quorumkit.reporting.model import CheckReport, Report
 from quorumkit.reporting.values import printable, shortened
 
@@ -38,7 +39,7 @@ def to_junit(report: Report) -> str:
 def _tag(check: CheckReport, report: Report) -> str:
     if check.status == "error":
         return "error"
-    return "failure" if wording.blocks(report, check) else "skipped"
+    return "failure" if blocks(check, strict=report.run.strict) else "skipped"
 
 
 def _details(report: Report) -> Mapping[str, str]:

@@ -4,10 +4,9 @@ import shlex
 from collections.abc import Iterable
 
 from click import unstyle
-from msgspec.structs import replace
 
 from quorumkit.reporting.causes import Symptom
-from quorumkit.reporting.grading import counts, exit_status
+from quorumkit.reporting.grading import counts
 from quorumkit.reporting.model import CheckReport, Claims, Report, RequirementReport, Status
 from quorumkit.reporting.terminal import cause_lines
 from quorumkit.reporting.values import show
@@ -28,7 +27,7 @@ SIGNS = {
     "error": "!",
     "known": "≈",
     "warn": "▲",
-    "skip": "–",
+    "skip": "○",
 }
 """A shape for each status and verdict, so that none is told by colour alone."""
 INTERRUPTED = "The run was interrupted. This is only what had finished."
@@ -98,11 +97,6 @@ def caveats(report: Report) -> list[str]:
     if report.run.overrides:
         said.append(f"The user overrode the adapter's claims: {', '.join(report.run.overrides)}")
     return said + report.notes
-
-
-def blocks(report: Report, check: CheckReport) -> bool:
-    """Whether this check alone makes the run exit 1."""
-    return bool(exit_status(replace(report, checks={"": check}, stale=[])))
 
 
 def cases(check: CheckReport) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from quorumkit._paths import FIXTURES
 from quorumkit.plugin import Choices, Fault, Profile, Results, Steps
 from quorumkit.profiles.assent.blame import approves, blame
+from quorumkit.profiles.assent.figure import figures
 from quorumkit.profiles.assent.invariants import INVARIANTS
 from quorumkit.profiles.assent.operations import OPERATIONS
 from quorumkit.profiles.assent.scope import classify
@@ -41,5 +42,6 @@ PROFILE = Profile(
     repeatability=("ASN-5",),
     names=names,
     simplify=simplify,
+    figures=figures,
     faults=_faults,
 )

@@ -1,11 +1,11 @@
 """The state of each recipient and item after a scenario, with what came back where that differs."""
 
 import json
+from collections.abc import Iterable, Iterator
 from typing import Any, TypeAlias
 
 from quorumkit.figures import Cell, Grid, Row, Tone
 from quorumkit.plugin import Result, Results, Step, Steps
-from quorumkit_reference.protocol import assent as reference
 
 _MOST_RECIPIENTS, _MOST_ITEMS, _LONGEST_NAME = 12, 6, 24
 _STATES: dict[str, tuple[str, Tone]] = {
@@ -22,84 +22,92 @@ _Place: TypeAlias = tuple[str | None, str]
 def figures(steps: Steps, owed: Results, results: Results) -> list[Grid]:
     if "error" in owed[0]:
         return []
-    *_, held, decided = reference.run([*steps, {"op": "record"}, {"op": "decide"}], {})
-    cells = _expected(held["record"]["answers"], decided["items"])
+    record, decision = _outcome(steps)
     last = results[len(steps) - 1] if len(results) >= len(steps) else {}
-    actual = _differences(steps[-1], owed[-1], last)
-    terms = held["record"]["terms"]
-    items = _chosen([item["id"] for item in terms["items"]], {i for _, i in actual}, _MOST_ITEMS)
-    names = _chosen(terms["recipients"], {name for name, _ in actual}, _MOST_RECIPIENTS)
+    cells = _expected(record["answers"], decision["items"])
+    differing = {
+        place: Cell(text=expected, actual=actual)
+        for place, expected, actual in _compared(steps[-1], owed[-1], last)
+        if expected != actual and place in cells
+    }
+    title = _title(record["terms"], decision["expired"], len(steps))
+    return [_grid(title, cells | differing)]
 
-    def row(name: str | None) -> Row:
-        drawn = [
-            Cell(text=cells[name, id][0], tone=cells[name, id][1], actual=actual.get((name, id)))
-            for id in items
-        ]
-        return Row(label=_short(name or "decision"), cells=drawn, total=name is None)
 
-    is_whole = (len(names) + 1) * len(items) == len(cells)
-    title = _title(terms, decided["expired"], len(steps)) + ("" if is_whole else "; in part")
-    return [Grid(title=title, columns=list(map(_short, items)), rows=[*map(row, [*names, None])])]
+def _outcome(steps: Steps) -> tuple[Any, Any]:
+    """The record and the decision that the steps lead to, whether or not they ask for them."""
+    from quorumkit_reference.protocol import assent
+
+    *_, held, decision = assent.run([*steps, {"op": "record"}, {"op": "decide"}], {})
+    return held["record"], decision
 
 
 def _title(terms: Any, expired: bool, step: int) -> str:
-    rule = (
-        terms["rule"] if isinstance(terms["rule"], str) else f"at least {terms['rule']['at_least']}"
-    )
-    consent = (
-        "; silence is consent" if {*terms["recipients"]} <= {*terms["silence_agreed_by"]} else ""
-    )
-    return f"Answers after step {step}. Rule: {rule}{consent}; {'expired' if expired else 'open'}"
+    rule = terms["rule"]
+    facts = [f"Rule: {rule if isinstance(rule, str) else 'at least ' + str(rule['at_least'])}"]
+    if {*terms["recipients"]} <= {*terms["silence_agreed_by"]}:
+        facts.append("silence is consent")
+    return f"Answers after step {step}. {'; '.join(facts)}; {'expired' if expired else 'open'}"
 
 
-def _expected(answers: list[Any], items: list[Any]) -> dict[_Place, tuple[str, Tone]]:
-    cells: dict[_Place, tuple[str, Tone]] = {}
+def _expected(answers: list[Any], items: list[Any]) -> dict[_Place, Cell]:
+    cells: dict[_Place, Cell] = {}
     for answer in answers:
-        cells[answer["recipient"], answer["item"]] = _answer(answer), _STATES[answer["state"]][1]
+        tone = _STATES[answer["state"]][1]
+        cells[answer["recipient"], answer["item"]] = Cell(text=_answer(answer), tone=tone)
     for item in items:
-        cells[None, item["id"]] = _decision(item), "yes" if item["authorized"] else "plain"
+        tone = "yes" if item["authorized"] else "plain"
+        cells[None, item["id"]] = Cell(text=_decision(item), tone=tone)
     return cells
 
 
-def _chosen(names: list[str], differing: set[Any], most: int) -> list[str]:
-    """In their own order. Those that differ are the last to be left out."""
-    kept = sorted(names, key=lambda name: name not in differing)[:most]
-    return [name for name in names if name in kept]
+def _grid(title: str, cells: dict[_Place, Cell]) -> Grid:
+    differing = [place for place, cell in cells.items() if cell.actual is not None]
+    names = _chosen((n for n, _ in cells if n), {n for n, _ in differing}, _MOST_RECIPIENTS)
+    items = _chosen((i for _, i in cells), {i for _, i in differing}, _MOST_ITEMS)
+    rows = [
+        Row(label=_short(name or "decision"), cells=[cells[name, i] for i in items], total=not name)
+        for name in [*names, None]
+    ]
+    cut = "" if len(rows) * len(items) == len(cells) else ". Not all are shown"
+    return Grid(title=title + cut, columns=list(map(_short, items)), rows=rows)
 
 
-def _differences(step: Step, owed: Result, result: Any) -> dict[_Place, str]:
-    """What the last result says, at each place where it is not what is owed."""
-    if "record" in owed:
-        return _in_record(owed["record"]["answers"], _at(_at(result, "record"), "answers"))
-    if "items" in owed:
-        return _in_decision(owed["items"], _at(result, "items"))
-    was_refused = _at(result, "error") is not None
-    if step["op"] != "respond" or was_refused == ("error" in owed):
-        return {}
-    recipient = _at(step.get("on_behalf_of"), "delegator") or step["by"]
-    return {(recipient, step["item"]): "refused the answer" if was_refused else "took the answer"}
+def _chosen(names: Iterable[str], differing: set[Any], most: int) -> list[str]:
+    """Each once, in their own order. Those that differ are the last to be left out."""
+    distinct = list(dict.fromkeys(names))
+    kept = sorted(distinct, key=lambda name: name not in differing)[:most]
+    return [name for name in distinct if name in kept]
 
 
-def _in_record(owed: list[Any], answers: Any) -> dict[_Place, str]:
-    given = {
-        (entry["recipient"], entry["item"]): (_answer(entry), _answer(found))
-        for entry in (owed if isinstance(answers, list) else [])
-        for found in [_find(answers, recipient=entry["recipient"], item=entry["item"])]
-    }
-    return {place: actual for place, (expected, actual) in given.items() if actual != expected}
+def _compared(step: Step, owed: Result, result: Any) -> Iterator[tuple[_Place, str, str]]:
+    """What is owed and what the result says, at each place that the last step speaks of."""
+    answers, items = _at(_at(result, "record"), "answers"), _at(result, "items")
+    if "record" in owed and isinstance(answers, list):
+        for entry in owed["record"]["answers"]:
+            found = _find(answers, recipient=entry["recipient"], item=entry["item"])
+            yield (entry["recipient"], entry["item"]), _answer(entry), _answer(found)
+    elif "items" in owed and isinstance(items, list):
+        for entry in owed["items"]:
+            yield from _compared_item(entry, _find(items, id=entry["id"]))
+    elif step["op"] == "respond":
+        recipient = _at(step.get("on_behalf_of"), "delegator") or step["by"]
+        yield (recipient, step["item"]), _reception(owed), _reception(result)
 
 
-def _in_decision(owed: list[Any], items: Any) -> dict[_Place, str]:
-    differing: dict[_Place, str] = {}
-    for entry in owed if isinstance(items, list) else []:
-        found = _find(items, id=entry["id"])
-        if _decision(found) != _decision(entry):
-            differing[None, entry["id"]] = _decision(found)
-        expected, actual = _actions(entry), _actions(found)
-        for name in [*expected, *actual] if found else []:
-            if expected.get(name) != actual.get(name):
-                differing[name, entry["id"]] = actual.get(name, "no follow-up")
-    return differing
+def _compared_item(owed: Any, found: Any) -> Iterator[tuple[_Place, str, str]]:
+    yield (None, owed["id"]), _decision(owed), _decision(found)
+    expected, actual = _actions(owed), _actions(found)
+    for name in expected | actual if found else {}:
+        yield (
+            (name, owed["id"]),
+            expected.get(name, "no follow-up"),
+            actual.get(name, "no follow-up"),
+        )
+
+
+def _reception(result: Any) -> str:
+    return "answer taken" if _at(result, "error") is None else "answer refused"
 
 
 def _answer(entry: Any) -> str:
@@ -115,13 +123,13 @@ def _decision(item: Any) -> str:
         return "missing"
     flag = item.get("authorized")
     word = ("authorized" if flag else "not authorized") if type(flag) is bool else _shown(flag)
-    return f"{word}: {_shown(item.get('accepts'))} of {_shown(item.get('required'))} needed"
+    return f"{word} (has {_shown(item.get('accepts'))}, needs {_shown(item.get('required'))})"
 
 
 def _actions(item: Any) -> dict[str, str]:
     entries = _at(item, "follow_up")
     return {
-        entry["recipient"]: f"follow-up {_shown(entry.get('action'))}"
+        entry["recipient"]: f"follow-up: {_shown(entry.get('action'))}"
         for entry in (entries if isinstance(entries, list) else [])
         if isinstance(_at(entry, "recipient"), str)
     }

@@ -1,15 +1,15 @@
-"""The aggregate against its thresholds after each step, with what came back where that differs."""
+"""The aggregate against its thresholds over time, with what came back where that differs."""
 
 import math
 import sys
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import groupby, zip_longest
 from typing import Any, NamedTuple
 
 from quorumkit.figures import Band, Chart, Line
 from quorumkit.plugin import Result, Results, Step, Steps
 
-_MOST_STEPS = 40
+_MOST_MOMENTS = 40
 
 
 class _State(NamedTuple):
@@ -20,30 +20,35 @@ class _State(NamedTuple):
     triggered: bool = False
 
 
+class _Moment(NamedTuple):
+    label: tuple[str, str]
+    expected: _State
+    actual: _State
+    trigger: float | None
+    release: float | None
+
+
 def figures(steps: Steps, owed: Results, results: Results) -> list[Chart]:
-    expected, actual = list(_states(steps, owed)), list(_states(steps, results))
-    if all(state.aggregate is None for state in expected + actual):
-        return []
     # The step that configures has nothing to draw.
-    shown = slice(max(1, len(steps) - _MOST_STEPS), None)
-    limits = list(_limits(steps, owed, expected))[shown]
-    expected, actual = expected[shown], actual[shown]
+    moments = list(_moments(steps, owed, results))[1:][-_MOST_MOMENTS:]
+    if all(m.expected.aggregate is None and m.actual.aggregate is None for m in moments):
+        return []
     lines = [
-        Line(label="trigger", role="limit", values=[trigger for trigger, _ in limits]),
-        Line(label="release", role="limit", values=[release for _, release in limits]),
-        *_aggregates(expected, actual),
+        Line(label="trigger", role="limit", values=[moment.trigger for moment in moments]),
+        Line(label="release", role="limit", values=[moment.release for moment in moments]),
+        *_aggregates(moments),
     ]
     chart = Chart(
-        title="The aggregate and its thresholds after each step",
-        moments=_moments(steps)[shown],
+        title="The aggregate and its thresholds, step by step",
+        moments=[moment.label for moment in moments],
         lines=[line for line in lines if any(value is not None for value in line.values)],
-        bands=_bands([s.triggered for s in expected], [s.triggered for s in actual]),
+        bands=_bands(moments),
     )
     return [chart]
 
 
-def _aggregates(expected: list[_State], actual: list[_State]) -> list[Line]:
-    owed, given = [s.aggregate for s in expected], [s.aggregate for s in actual]
+def _aggregates(moments: list[_Moment]) -> list[Line]:
+    owed, given = [m.expected.aggregate for m in moments], [m.actual.aggregate for m in moments]
     if all(map(_near, owed, given)):
         return [Line(label="aggregate", role="expected", values=owed)]
     return [
@@ -52,7 +57,8 @@ def _aggregates(expected: list[_State], actual: list[_State]) -> list[Line]:
     ]
 
 
-def _bands(owed: list[bool], given: list[bool]) -> list[Band]:
+def _bands(moments: list[_Moment]) -> list[Band]:
+    owed, given = [m.expected.triggered for m in moments], [m.actual.triggered for m in moments]
     if owed == given:
         return [Band(label="triggered", role="expected", values=owed)]
     return [
@@ -67,32 +73,41 @@ def _near(one: float | None, other: float | None) -> bool:
     return math.isclose(one, other, rel_tol=1e-9, abs_tol=1e-9)
 
 
-def _moments(steps: Steps) -> list[tuple[str, str]]:
-    clock = accumulate(step.get("ms", 0) + step.get("downtime_ms", 0) for step in steps)
-    return [(f"step {number}", f"{ms / 1000:.10g} s") for number, ms in enumerate(clock, 1)]
+def _moments(steps: Steps, owed: Results, results: Results) -> Iterator[_Moment]:
+    """One for each step, and more where the aggregate moves while the clock advances."""
+    clock = 0
+    courses = zip(_courses(steps, owed), _courses(steps, results), strict=True)
+    for index, (step, limits) in enumerate(zip(steps, _limits(steps, owed), strict=False)):
+        clock += step.get("ms", 0) + step.get("downtime_ms", 0)
+        owed_course, course = next(courses)
+        pairs = list(zip_longest(owed_course, course))
+        for number, (expected, actual) in enumerate(pairs, 1):
+            expected, actual = expected or owed_course[-1], actual or course[-1]
+            time = f"{clock / 1000:.10g} s" if number == len(pairs) else "during it"
+            trigger, release = (_level(limit, expected.fresh) for limit in limits)
+            yield _Moment((f"step {index + 1}", time), expected, actual, trigger, release)
 
 
-def _states(steps: Steps, results: Results) -> Iterator[_State]:
-    state = _State()
+def _courses(steps: Steps, results: Results) -> Iterator[list[_State]]:
+    """For each step, the last state at each aggregate that it went through."""
+    course = [_State()]
     for index, step in enumerate(steps):
-        if _starts_afresh(step, steps[0]["config"]):
-            state = _State()
-        for message in _messages(results[index] if index < len(results) else {}):
-            state = _State(
-                _number(message.get("aggregate")),
-                _number(message.get("freshCount")),
-                message.get("consensusState") == "triggered",
-            )
-        yield state
+        before = _State() if _starts_afresh(step, steps[0]["config"]) else course[-1]
+        told = map(_state, _messages(results[index] if index < len(results) else {}))
+        course = [[*run][-1] for _, run in groupby(told, lambda state: state.aggregate)] or [before]
+        yield course
 
 
-def _limits(
-    steps: Steps, owed: Results, states: list[_State]
-) -> Iterator[tuple[float | None, float | None]]:
-    """The trigger, and the release where the node has one of its own."""
+def _state(message: dict[str, Any]) -> _State:
+    aggregate, fresh = _number(message.get("aggregate")), _number(message.get("freshCount"))
+    return _State(aggregate, fresh, message.get("consensusState") == "triggered")
+
+
+def _limits(steps: Steps, owed: Results) -> Iterator[tuple[Any, Any]]:
+    """After each step: the trigger, and the release where the node has one of its own."""
     config = steps[0]["config"]
     trigger, release = _configured(config)
-    for step, result, state in zip(steps, owed, states, strict=False):
+    for step, result in zip(steps, owed, strict=False):
         if _starts_afresh(step, config):
             trigger, release = _configured(config)
         for message in _messages(result):
@@ -100,7 +115,7 @@ def _limits(
                 trigger = message["triggerSet"]
             elif not message["ignored"] and message["consensusEvent"] == "releaseset":
                 release = message["releaseSet"]
-        yield _level(trigger, state.fresh), _level(release, state.fresh)
+        yield trigger, release
 
 
 def _configured(config: Any) -> tuple[Any, Any]:
@@ -122,7 +137,7 @@ def _level(limit: Any, fresh: float | None) -> float | None:
         return _number(limit)
     if "fraction" in limit:
         return _number(limit["fraction"])
-    if count := {"any": 1, "atleastn": limit.get("n")}.get(limit["rule"]):
+    if count := {"any": 1, "atleastn": _number(limit.get("n"))}.get(limit["rule"]):
         return count / fresh if fresh else None
     return {"majority": 0.5, "all": 1.0}.get(limit["rule"])
 
@@ -139,6 +154,5 @@ def _messages(result: Result) -> Iterator[dict[str, Any]]:
 
 
 def _number(value: Any) -> float | None:
-    return (
-        float(value) if type(value) in (int, float) and abs(value) <= sys.float_info.max else None
-    )
+    is_drawable = type(value) in (int, float) and abs(value) <= sys.float_info.max
+    return float(value) if is_drawable else None

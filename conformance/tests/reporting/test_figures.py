@@ -1,0 +1,184 @@
+"""The pictures that the `assent` and `sensor` profiles make."""
+
+import copy
+from random import Random
+
+import msgspec
+import pytest
+
+from quorumkit.figures import Figure
+from quorumkit.plugin import Unspecified
+from tests_support.strength import corpus_of, report_on, specimen
+
+GARBAGE = [None, True, -1, 10**400, float("nan"), "", "\ud800" * 999, [], [[]], {}, {"id": []}]
+
+
+def drawn(profile, steps, change=lambda results: None):
+    """The figure for the reference's results, after `change`."""
+    suite = corpus_of(profile).suites[profile]
+    steps = suite.bind(steps)
+    owed = suite.profile.reference(steps, {})
+    results = copy.deepcopy(owed)
+    change(results)
+    [figure] = suite.profile.figures(steps, owed, results)
+    return figure
+
+
+def proposal(*steps, recipients=("a", "b"), items=("i1", "i2")):
+    terms = {
+        "id": "p",
+        "version": 1,
+        "recipients": list(recipients),
+        "items": [{"id": id, "text": ""} for id in items],
+        "rule": {"at_least": 1},
+        "expires": 10,
+        "silence_agreed_by": [],
+    }
+    return [{"op": "open", "terms": terms}, *steps]
+
+
+def answer(by, item, state):
+    return {"op": "respond", "by": by, "item": item, "state": state, "digest": "$digest"}
+
+
+def differences(grid):
+    return {
+        (row.label, column): (cell.text, cell.actual)
+        for row in grid.rows
+        for column, cell in zip(grid.columns, row.cells, strict=True)
+        if cell.actual is not None
+    }
+
+
+def test_the_grid_has_each_state_and_each_decision():
+    grid = drawn("assent", proposal(answer("a", "i1", "ACCEPTED"), answer("b", "i2", "DECLINED")))
+    assert grid.title == "Answers after step 3. Rule: at least 1; open"
+    assert [[cell.text for cell in row.cells] for row in grid.rows] == [
+        ["accepted", "silent"],
+        ["silent", "declined"],
+        ["authorized (has 1, needs 1)", "not authorized (has 0, needs 1)"],
+    ]
+    assert differences(grid) == {}
+
+
+def test_a_wrong_record_shows_in_its_cell_even_in_a_large_group():
+    def change(results):
+        results[-1]["record"]["answers"][-1].update(state="ACCEPTED", by="e")
+
+    names = [f"n{number}" for number in range(40)]
+    grid = drawn("assent", proposal({"op": "record"}, recipients=names, items=names), change)
+    assert differences(grid) == {("n39", "n39"): ("silent", "accepted by e")}
+    assert (len(grid.rows), len(grid.columns)) == (13, 6)
+    assert grid.title.endswith("Not all are shown")
+
+
+def test_a_wrong_decision_shows_with_whom_it_counted():
+    def change(results):
+        item = results[-1]["items"][1]
+        item.update(authorized=True, accepts=1.0, follow_up=item["follow_up"][:1])
+
+    assert differences(drawn("assent", proposal({"op": "decide"}), change)) == {
+        ("b", "i2"): ("follow-up: remind", "no follow-up"),
+        ("decision", "i2"): ("not authorized (has 0, needs 1)", "authorized (has 1, needs 1)"),
+    }
+
+
+def test_an_answer_that_was_wrongly_taken_shows_in_its_cell():
+    steps = proposal(answer("a", "i1", "DECLINED"), answer("a", "i1", "ACCEPTED"))
+    grid = drawn("assent", steps, lambda results: results[-1].clear())
+    assert differences(grid) == {("a", "i1"): ("answer refused", "answer taken")}
+
+
+def node(*steps, **config):
+    return [{"op": "configure", "config": config}, *steps]
+
+
+def send(payload, topic="s1", **more):
+    return {"op": "input", "msg": {"payload": payload, "topic": topic, **more}}
+
+
+def series(chart):
+    return {part.label: part.values for part in (*chart.lines, *chart.bands)}
+
+
+def test_the_chart_follows_the_aggregate_the_thresholds_and_the_latch():
+    restart = {"op": "restart", "downtime_ms": 1500}
+    steps = [send(70), send(57), send("setrelease", setrelease=58), restart]
+    chart = drawn("sensor", node(*steps, trigger=60, release=55))
+    assert chart.moments[-2:] == [("step 4", "0 s"), ("step 5", "1.5 s")]
+    assert series(chart) == {
+        "trigger": [60, 60, 60, 60],
+        "release": [55, 55, 58, 55],
+        "aggregate": [70, 57, 57, None],
+        "triggered": [True, True, False, False],
+    }
+
+
+def test_what_happens_while_the_clock_advances_is_drawn():
+    steps = [send(10), {"op": "advance", "ms": 1}, send(90, "s2"), {"op": "advance", "ms": 999}]
+    chart = drawn("sensor", node(*steps, trigger=60, release=70, stale_ms=100))
+    assert chart.moments[-2:] == [("step 5", "during it"), ("step 5", "1 s")]
+    assert series(chart)["aggregate"] == [10, 10, 50, 90, None]
+    assert "release" not in series(chart)
+
+
+def test_a_boolean_rule_is_drawn_as_a_fraction():
+    steps = node(send(True), send(False, "s2"), mode="boolean", rule="all", release_rule="any")
+    chart = series(drawn("sensor", steps))
+    assert (chart["trigger"], chart["release"]) == ([1, 1], [1, 0.5])
+
+
+def test_what_differs_is_drawn_twice():
+    def change(results):
+        results[-1]["sends"][0][3].update(aggregate=40, consensusState="untriggered")
+
+    assert series(drawn("sensor", node(send(70), send(80), trigger=60), change)) == {
+        "trigger": [60, 60],
+        "expected aggregate": [70, 80],
+        "actual aggregate": [70, 40],
+        "triggered, expected": [True, True],
+        "triggered, actual": [True, False],
+    }
+
+
+def test_a_long_scenario_is_drawn_by_its_end():
+    chart = drawn("sensor", node(*map(send, range(500))))
+    assert series(chart)["aggregate"] == list(range(460, 500))
+
+
+def spoilt(value, random):
+    if random.random() < 0.12:
+        return random.choice(GARBAGE)
+    if isinstance(value, dict):
+        return {key: spoilt(part, random) for key, part in value.items()}
+    return [spoilt(part, random) for part in value] if isinstance(value, list) else value
+
+
+@pytest.mark.parametrize("profile", ["assent", "sensor"])
+def test_garbage_for_any_fixture_gives_a_small_figure_that_can_be_stored(profile):
+    corpus, random = corpus_of(profile), Random(0)
+    suite = corpus.suites[profile]
+    scenarios = dict.fromkeys(p.scenario for c in corpus.checks.values() for p in c.probes)
+    made = 0
+    for steps in (scenario.steps for scenario in scenarios):
+        try:
+            features = suite.scope(steps, {}).features
+        except Unspecified:
+            continue
+        owed = suite.owed(steps, features, {})
+        results = [{key: spoilt(part, random) for key, part in r.items()} for r in owed]
+        figures = suite.profile.figures(steps, owed, results)
+        stored = msgspec.json.encode(figures)
+        assert len(stored) < 15_000
+        assert msgspec.json.decode(stored, type=list[Figure]) == figures
+        made += len(figures)
+    assert made > len(scenarios) / 2
+
+
+@pytest.mark.parametrize(
+    ("profile", "title"),
+    [("assent", "Four agents and three items"), ("sensor", "The routing suite")],
+)
+def test_a_passing_run_illustrates(profile, title):
+    report = report_on(profile, specimen(profile, {}), depth="fixtures")
+    assert title in [check.scenario for check in report.checks.values() if check.figures]
