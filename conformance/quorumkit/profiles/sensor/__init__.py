@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from quorumkit._paths import FIXTURES
 from quorumkit.plugin import Fault, Profile
-from quorumkit.profiles.sensor.blame import blame, simplify
+from quorumkit.profiles.sensor.blame import blame
 from quorumkit.profiles.sensor.events import approves, expectation
 from quorumkit.profiles.sensor.figure import figures
 from quorumkit.profiles.sensor.invariants import INVARIANTS
 from quorumkit.profiles.sensor.operations import OPERATIONS
 from quorumkit.profiles.sensor.scope import classify
+from quorumkit.profiles.sensor.simplify import simplify
 from quorumkit.profiles.sensor.sweeps import SWEEPS
 from quorumkit_reference.protocol.sensor import run
 

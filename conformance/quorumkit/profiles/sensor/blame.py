@@ -4,14 +4,13 @@ The first send that differs gives a symptom. In a shrunk scenario every step is 
 or a command that is still there tells which requirement lies behind that symptom.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from quorumkit.plugin import Mismatch, Step, Steps
+from quorumkit.plugin import Mismatch
 from quorumkit.profiles.sensor.events import Message, copies_in, events_in
-from quorumkit.profiles.sensor.operations import DETAILS, ENVELOPE, advance, configure
+from quorumkit.profiles.sensor.operations import DETAILS, ENVELOPE, kind_of
 from quorumkit.profiles.sensor.settings import DEFAULTS
-from quorumkit.profiles.sensor.text import command_in
 
 _OF_COMMAND = {
     "query": "SEN-7",
@@ -24,9 +23,9 @@ _OF_COMMAND = {
     "setstale": "SEN-31",
 }
 _OF_EVALUATION = {"quorumlost": "SEN-14", "quorumregained": "SEN-14", "minorityreport": "SEN-23"}
-_OF_FORM = ("SEN-1", "SEN-2", "SEN-4", "SEN-32")
+_OF_FORM = ("SEN-1", "SEN-2", "SEN-4", "SEN-7", "SEN-32")
 """Symptoms that no earlier step explains."""
-_SETTING_OF = {"settrigger": "trigger", "setrelease": "release", "setstale": "stale_ms"}
+_PAST_THE_QUORUM = ("SEN-16", "SEN-17", "SEN-18", "SEN-21", "SEN-22", "SEN-23")
 
 
 def blame(mismatch: Mismatch) -> Sequence[str]:
@@ -35,27 +34,12 @@ def blame(mismatch: Mismatch) -> Sequence[str]:
     return (symptom,) if symptom in _OF_FORM else tuple(dict.fromkeys(case.causes(symptom)))
 
 
-def simplify(steps: Steps) -> Iterator[Steps]:
-    """Puts plain time for a restart and a setting for a command, so that only the guilty stay."""
-    for index, step in enumerate(steps):
-        before, after = steps[1:index], steps[index + 1 :]
-        if step["op"] == "restart":
-            yield [steps[0], *before, advance(step["downtime_ms"]), *after]
-        elif (name := _command(step)) in _SETTING_OF:
-            settings = {**steps[0]["config"], _SETTING_OF[name]: step["msg"][name]}
-            yield [configure(**settings), *before, *after]
-
-
-def _command(step: Step) -> str:
-    return (step["op"] == "input" and command_in(step["msg"]["payload"])) or step["op"]
-
-
 class _Case:
     def __init__(self, mismatch: Mismatch) -> None:
         self.mismatch = mismatch
         self.settings = {**DEFAULTS, **mismatch.steps[0]["config"]}
         self.boolean = self.settings["mode"] == "boolean"
-        self.history = list(map(_command, mismatch.steps))
+        self.history = list(map(kind_of, mismatch.steps))
 
     def symptom(self) -> str:
         path, sends = self.mismatch.path, self.mismatch.actual[-1].get("sends")
@@ -81,6 +65,8 @@ class _Case:
         if "reset" in self.history:
             return ("SEN-26",)
         commands = [name for name in self.history if name in _OF_COMMAND and name != "query"]
+        if symptom in _PAST_THE_QUORUM and self.settings["quorum"]:
+            return (symptom, "SEN-14")
         if not commands or (commands[-1] == "disable" and symptom == "SEN-25"):
             return (symptom,)
         return (symptom, self._of_command(commands[-1]))
@@ -102,7 +88,7 @@ class _Case:
             return self._of_command(last)
         if last == "advance":
             return "SEN-30" if self.settings["stale_ms"] else "SEN-32"
-        return {"input": "SEN-11", "restart": "SEN-35"}.get(last, "SEN-3")
+        return {"reading": "SEN-11", "restart": "SEN-35"}.get(last, "SEN-3")
 
     def _of_reading(self) -> str:
         topic = self.mismatch.steps[-1].get("msg", {}).get("topic")
@@ -113,13 +99,15 @@ class _Case:
     def _of_event(self, event: Message) -> str:
         """For an event that is missing, unasked for, or out of its place."""
         name = str(event["consensusEvent"])
+        if self.history[-1] == "query":
+            return "SEN-7"
         if name in ("triggered", "released"):
             return self._of_latch(event, releasing=name == "released")
         if name in _OF_EVALUATION:
             return _OF_EVALUATION[name]
         if self.history[-1] == "advance":
             return "SEN-32" if name == "query" else "SEN-30"
-        if self.history[-1] != "input":
+        if self.history[-1] != "reading":
             return self._of_step()
         owed, sent = (
             self._is_refusal(self.mismatch.expected),
@@ -135,7 +123,7 @@ class _Case:
     def _of_latch(self, event: Message, *, releasing: bool) -> str:
         if event.get("disabled") is True:
             return "SEN-25"
-        if "quorumlost" in (event.get("releaseReason"),) or not event.get("quorum", True):
+        if event.get("releaseReason") == "quorumlost" or not event.get("quorum", True):
             return "SEN-15"
         if self.boolean:
             return "SEN-22" if releasing else "SEN-21"
@@ -171,6 +159,10 @@ class _Case:
             return "SEN-4" if right["source"] == "external" else "SEN-5"
         if key in self.mismatch.steps[-1].get("msg", {}):
             return "SEN-4"
+        if key == "quorum" and key in wrong and right["consensusEvent"] != "sourceadded":
+            return "SEN-14" if "reading" in self.history else "SEN-3"
+        if key in ("sourceCount", "sources") and "rejectedValue" in right:
+            return "SEN-8"
         if key == "sources" and len(self.mismatch.path) > 5:
             is_read = self.mismatch.path[5] == "value" and right["consensusEvent"] == "sourceadded"
             return self._of_reading() if is_read else "SEN-6"

@@ -1,6 +1,6 @@
 """What each invariant verifies. Every law holds for any specified scenario."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from math import isclose
 from typing import Any
 
@@ -8,26 +8,22 @@ from quorumkit.plugin import Context, Results, Run, Step, Steps, Violation
 from quorumkit.profiles._common import BUILT_IN_NAMES
 from quorumkit.profiles.sensor import operations as op
 from quorumkit.profiles.sensor.events import Message, acts, events_in
-from quorumkit.profiles.sensor.text import command_in, number_in, only_looks_numeric
+from quorumkit.profiles.sensor.text import number_in, only_looks_numeric
 
 _COMPARED = ("consensusEvent", "consensusState", "quorum", "freshCount", "sourceCount", "ignored")
 
 
-def _command(step: Step) -> str | None:
-    return command_in(step["msg"]["payload"]) if step["op"] == "input" else None
-
-
 def _is_reading(step: Step) -> bool:
-    return step["op"] == "input" and _command(step) is None
+    return op.kind_of(step) == "reading"
 
 
 def _events(results: Results) -> list[Message]:
     return [event for result in results for event in events_in(result)]
 
 
-def _same(one: Results, other: Results, otherwise: str, keys: Sequence[str] = _COMPARED) -> None:
+def _same(one: Results, other: Results, otherwise: str) -> None:
     def outline(results: Results) -> list[list[Any]]:
-        return [[event.get(key) for key in keys] for event in _events(results)]
+        return [[event.get(key) for key in _COMPARED] for event in _events(results)]
 
     if outline(one) != outline(other):
         raise Violation(otherwise)
@@ -49,7 +45,7 @@ def _with_readings(steps: Steps, change: Callable[[dict[str, Any]], dict[str, An
 
 
 def _is_plain(steps: Iterable[Step]) -> bool:
-    return all(_command(step) in (None, "query") and step["op"] != "restart" for step in steps)
+    return all(op.kind_of(step) in ("configure", "reading", "query", "advance") for step in steps)
 
 
 def latch_alternates(steps: Steps, run: Run, context: Context) -> None:
@@ -74,7 +70,10 @@ def directions_mirror(steps: Steps, run: Run, context: Context) -> None:
     flipped["direction"] = "above" if config.get("direction") == "below" else "below"
     readings = _with_readings(steps[1:], lambda msg: {"payload": negated(msg["payload"])})
     mirrored = run([op.configure(**flipped), *readings])
-    _same(run(steps), mirrored, "`above` and `below` differ on negated values", ["consensusEvent"])
+    for one, other in zip(run(steps), mirrored, strict=True):
+        for name, requirement in (("triggered", "SEN-16"), ("released", "SEN-17")):
+            if len({any(acts(event, name) for event in events_in(r)) for r in (one, other)}) > 1:
+                raise Violation(f"`{name}` is sent in one direction only", requirement)
 
 
 def order_is_irrelevant(steps: Steps, run: Run, context: Context) -> None:

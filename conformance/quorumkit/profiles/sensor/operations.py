@@ -3,6 +3,7 @@
 from typing import Any
 
 from quorumkit.plugin import Operation, Shape, Step, fields
+from quorumkit.profiles.sensor.text import command_in
 
 ENVELOPE = (
     "consensusEvent",
@@ -50,6 +51,13 @@ OPERATIONS = {
     "advance": Operation(required=("ms",), result=_RESULT),
     "restart": Operation(required=("downtime_ms",), result=_RESULT),
 }
+
+
+def kind_of(step: Step) -> str:
+    """Of a specified step: the name of its command, `reading`, or else its `op`."""
+    if step["op"] != "input":
+        return str(step["op"])
+    return command_in(step["msg"]["payload"]) or "reading"
 
 
 def configure(**settings: Any) -> Step:

@@ -2,11 +2,15 @@
 
 from quorumkit.profiles.sensor.faults import (
     aggregates,
+    arrivals,
     commands,
+    copies,
     evaluation,
     messages,
     readings,
+    restarts,
     rules,
+    thresholds,
     timing,
     tuning,
 )
@@ -17,11 +21,15 @@ __all__ = ["FAULTS", "SPECIMEN"]
 SPECIMEN = Node.start
 FAULTS = (
     *messages.FAULTS,
+    *copies.FAULTS,
     *readings.FAULTS,
+    *arrivals.FAULTS,
     *aggregates.FAULTS,
     *evaluation.FAULTS,
+    *thresholds.FAULTS,
     *rules.FAULTS,
     *commands.FAULTS,
     *tuning.FAULTS,
     *timing.FAULTS,
+    *restarts.FAULTS,
 )

@@ -58,7 +58,15 @@ class SilentInDivisor(Node):
 
 
 @FAULTS.breaking("SEN-12")
-class AtMost64Values(Node):
+class EqualValuesMerged(Node):
+    """The values of a median are kept in a set."""
+
+    def median(self, values: Sequence[float]) -> float:
+        return super().median(sorted(set(values)))
+
+
+@FAULTS.breaking("SEN-12")
+class ValuesCapped(Node):
     """Only the first 64 sources are fused."""
 
     def ordered(self, values: Sequence[float]) -> list[float]:
@@ -88,6 +96,15 @@ class TrimsATenth(Node):
     def trimmedmean(self, values: Sequence[float]) -> float:
         cut = max(1, len(values) // 10)
         return self.mean(values[cut:-cut])
+
+
+@FAULTS.breaking("SEN-13")
+class FallbackIsLowest(Node):
+    """With too few to trim, the lowest value is taken."""
+
+    def fuse(self, values: Sequence[float]) -> tuple[float | None, str | None]:
+        value, name = super().fuse(values)
+        return min(values) if name == "mean(fallback)" else value, name
 
 
 @FAULTS.breaking("SEN-13")

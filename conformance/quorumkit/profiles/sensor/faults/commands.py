@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from quorumkit.plugin import Step
 from quorumkit.profiles._faulty import Catalogue
 from quorumkit.profiles.sensor.faults._fusion import Message
 from quorumkit.profiles.sensor.faults._latch import Source
@@ -37,6 +38,31 @@ class DisableToggles(Node):
     def on_disable(self, msg: Message) -> None:
         self.disabled = not self.disabled
         self.emit("disabled")
+
+
+@FAULTS.breaking("SEN-24")
+class RepeatsAccepted(Node):
+    """`enable` and `disable` are never refused, and both evaluate."""
+
+    def on_enable(self, msg: Message) -> None:
+        self.disabled = self.command(msg) == "disable"
+        self.emit("disabled" if self.disabled else "enabled")
+        self.evaluate()
+
+    def on_disable(self, msg: Message) -> None:
+        self.on_enable(msg)
+
+
+@FAULTS.breaking("SEN-25")
+class DisabledIsAsleep(Node):
+    """A disabled node takes no reading, and its sources do not age."""
+
+    def accept(self, topic: str, value: float, msg: Message) -> None:
+        if not self.disabled:
+            super().accept(topic, value, msg)
+
+    def changing(self) -> list[str]:
+        return [] if self.disabled else super().changing()
 
 
 @FAULTS.breaking("SEN-25")
@@ -123,6 +149,22 @@ class RemoveKeepsAggregate(Node):
 
     def delete(self, topic: str) -> None:
         del self.sources[topic]
+
+
+@FAULTS.breaking("SEN-26", "SEN-27")
+class TimersOutliveSources(Node):
+    """A source that was removed or reset still sends `sourcestale`."""
+
+    def store(self, topic: str, value: float) -> None:
+        super().store(topic, value)
+        self.timers = {**getattr(self, "timers", {}), topic: self.due(self.sources[topic])}
+
+    def op_advance(self, step: Step) -> None:
+        start = self.now
+        super().op_advance(step)
+        for topic, due in getattr(self, "timers", {}).items():
+            if due and start < due <= self.now and topic not in self.sources:
+                self.emit("sourcestale", staleTopic=topic)
 
 
 @FAULTS.breaking("SEN-27")

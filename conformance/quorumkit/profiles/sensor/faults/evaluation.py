@@ -1,4 +1,4 @@
-"""Faults in the quorum and the latch."""
+"""Faults in the quorum and its policies."""
 
 from typing import Any
 
@@ -42,6 +42,22 @@ class QuorumRepeated(Node):
         super().note_quorum()
 
 
+@FAULTS.breaking("SEN-14")
+class QuorumCutToSources(Node):
+    """The quorum is cut to the number of sources known."""
+
+    def quorum_met(self) -> bool:
+        return bool(len(self.fresh()) >= min(self.config["quorum"], len(self.sources)))
+
+
+@FAULTS.breaking("SEN-14")
+class QuorumAtLeastOne(Node):
+    """A quorum of 0 needs one fresh source."""
+
+    def quorum_met(self) -> bool:
+        return super().quorum_met() and bool(self.fresh())
+
+
 @FAULTS.breaking("SEN-15")
 class AlwaysHolds(Node):
     """The policy `release` is ignored."""
@@ -67,6 +83,16 @@ class ReleaseNeedsAQuorum(Node):
 
 
 @FAULTS.breaking("SEN-15")
+class ReleasesFromAnyState(Node):
+    """The policy `release` acts on a node that is not triggered."""
+
+    def evaluate(self) -> None:
+        super().evaluate()
+        if self.releases_on_loss() and not self.quorum and self.state == "waiting":
+            self.move("untriggered", "released", releaseReason="quorumlost")
+
+
+@FAULTS.breaking("SEN-15")
 class DecidesWithoutQuorum(Node):
     """The thresholds and the minority are looked at without the quorum."""
 
@@ -85,129 +111,3 @@ class ReasonsSwapped(Node):
         reason = "threshold" if self.aggregate is None or not self.quorum else "quorumlost"
         swapped = {"releaseReason": reason} if details and self.releases_on_loss() else details
         super().move(state, event, **swapped)
-
-
-@FAULTS.breaking("SEN-16")
-class StrictTrigger(Node):
-    """An aggregate on the trigger does not trigger."""
-
-    def triggers(self, aggregate: float) -> bool:
-        return super().triggers(aggregate) and aggregate != self.trigger
-
-
-@FAULTS.breaking("SEN-16")
-class StrictTriggerBelow(Node):
-    """An aggregate on the trigger does not trigger, for `below` only."""
-
-    def triggers(self, aggregate: float) -> bool:
-        strict = self.config["direction"] == "below" and aggregate == self.trigger
-        return super().triggers(aggregate) and not strict
-
-
-@FAULTS.breaking("SEN-16")
-class ZeroTriggerUnset(Node):
-    """A configured trigger of 0 is read as none."""
-
-    def begin(self) -> None:
-        super().begin()
-        self.trigger = self.trigger or None
-
-
-@FAULTS.breaking("SEN-16")
-class NullTriggerIsZero(Node):
-    """No trigger is compared as 0."""
-
-    def triggers(self, aggregate: float) -> bool:
-        unset = self.trigger is None and not self.boolean
-        return not self.beyond(0, aggregate) if unset else super().triggers(aggregate)
-
-
-@FAULTS.breaking("SEN-16")
-class TriggersAgain(Node):
-    """A triggered node sends `triggered` at each evaluation."""
-
-    def decide(self, aggregate: float) -> None:
-        if self.state == "triggered" and self.triggers(aggregate) and not self.releases(aggregate):
-            self.move("triggered", "triggered")
-        else:
-            super().decide(aggregate)
-
-
-@FAULTS.breaking("SEN-16")
-class WaitsUntilTriggered(Node):
-    """A node stays waiting until it first triggers."""
-
-    def decide(self, aggregate: float) -> None:
-        if self.state != "waiting" or self.triggers(aggregate):
-            super().decide(aggregate)
-
-
-@FAULTS.breaking("SEN-17")
-class InclusiveRelease(Node):
-    """An aggregate on the release value releases."""
-
-    def releases(self, aggregate: float) -> bool:
-        limit = self.trigger if self.release is None else self.release
-        return super().releases(aggregate) or aggregate == limit
-
-
-@FAULTS.breaking("SEN-17")
-class NoHysteresis(Node):
-    """The configured release value is ignored."""
-
-    def configured_release(self) -> float | None:
-        return None
-
-
-@FAULTS.breaking("SEN-17")
-class ZeroReleaseUnset(Node):
-    """A configured release value of 0 is read as none."""
-
-    def configured_release(self) -> float | None:
-        return super().configured_release() or None
-
-
-@FAULTS.breaking("SEN-17")
-class ReleasesAgain(Node):
-    """An untriggered node sends `released` at each low evaluation."""
-
-    def decide(self, aggregate: float) -> None:
-        if self.state == "untriggered" and self.releases(aggregate):
-            self.move("untriggered", "released", releaseReason="threshold")
-        super().decide(aggregate)
-
-
-@FAULTS.breaking("SEN-17", "SEN-22")
-class ReleasesAtOnce(Node):
-    """The evaluation that triggers can release too."""
-
-    def decide(self, aggregate: float) -> None:
-        was = self.state
-        super().decide(aggregate)
-        if was != "triggered" and self.state == "triggered":
-            super().decide(aggregate)
-
-
-@FAULTS.breaking("SEN-18")
-class WrongSideKept(Node):
-    """A release value on the wrong side of the trigger is used."""
-
-    def configured_release(self) -> float | None:
-        return None if self.config["release"] == self.trigger else self.config["release"]
-
-
-@FAULTS.breaking("SEN-18")
-class ReleaseFrozenAtTrigger(Node):
-    """A dropped release value becomes the configured trigger."""
-
-    def configured_release(self) -> float | None:
-        own = super().configured_release()
-        return self.trigger if own is None else own
-
-
-@FAULTS.breaking("SEN-18")
-class LatchedForEver(Node):
-    """With no release value the node never releases."""
-
-    def releases(self, aggregate: float) -> bool:
-        return (self.boolean or self.release is not None) and super().releases(aggregate)

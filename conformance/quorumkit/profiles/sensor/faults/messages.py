@@ -1,4 +1,4 @@
-"""Faults in routing, in the envelope and in the message that is copied."""
+"""Faults in routing and in the envelope."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -130,6 +130,26 @@ class StateChangesAfterEvent(Node):
 
 
 @FAULTS.breaking("SEN-3")
+class EnvelopeFilledInLate(Node):
+    """Each message shows the state at the end of its step."""
+
+    def receive(self, msg: Message) -> None:
+        super().receive(msg)
+        for send in self.sends:
+            for message in filter(None, send):
+                message["consensusState"] = self.state
+
+
+@FAULTS.breaking("SEN-3")
+class MarkingIsInternal(Node):
+    """The events that `setstale` causes are marked internal."""
+
+    def set_window(self, window: int) -> None:
+        self.cause = None
+        super().set_window(window)
+
+
+@FAULTS.breaking("SEN-3")
 class SourcesLeak(Node):
     """The sources live in a variable that outlives the node."""
 
@@ -139,86 +159,65 @@ class SourcesLeak(Node):
         self.process["sources"] = self.sources
 
 
-@FAULTS.breaking("SEN-4")
-class PayloadIsAggregate(Node):
-    """The aggregate takes the place of the payload."""
+@FAULTS.breaking("SEN-3", "SEN-1")
+class BareTrigger(Node):
+    """The message on output 1 has a payload and nothing else."""
 
-    def compose(self, envelope: Message) -> Message:
-        return super().compose(envelope) | ({"payload": self.aggregate} if self.cause else {})
-
-
-@FAULTS.breaking("SEN-4")
-class OtherKeysLost(Node):
-    """Only the payload and the topic of an input are copied."""
-
-    def compose(self, envelope: Message) -> Message:
-        kept = {
-            key: part for key, part in (self.cause or {}).items() if key in ("payload", "topic")
-        }
-        return kept | envelope if self.cause else super().compose(envelope)
+    def emit(self, event: str, *, ignored: bool = False, **details: Any) -> None:
+        super().emit(event, ignored=ignored, **details)
+        if self.sends[-1][0]:
+            self.sends[-1][0] = {"payload": True}
 
 
-@FAULTS.breaking("SEN-4")
-class MessageOverEnvelope(Node):
-    """The keys of the input win over the envelope."""
+@FAULTS.breaking("SEN-3")
+class StartsUntriggered(Node):
+    """A new node is not waiting, and takes its quorum for met."""
 
-    def compose(self, envelope: Message) -> Message:
-        return super().compose(envelope) | (self.cause or {})
-
-
-@FAULTS.breaking("SEN-4")
-class EventsCopyLastReading(Node):
-    """The event of a command copies the last reading."""
-
-    def compose(self, envelope: Message) -> Message:
-        return self.last_reading | envelope
+    def op_configure(self, step: Step) -> None:
+        super().op_configure(step)
+        self.state, self.quorum = "untriggered", True
 
 
-@FAULTS.breaking("SEN-5")
-class InternalCopiesLastMessage(Node):
-    """An internal event copies the last input of any kind."""
-
-    def receive(self, msg: Message) -> None:
-        super().receive(msg)
-        self.last_reading = msg
-
-
-@FAULTS.breaking("SEN-5")
-class InternalCopiesNothing(Node):
-    """An internal event is built from an empty message."""
-
-    def compose(self, envelope: Message) -> Message:
-        return super().compose(envelope) if self.cause else envelope
-
-
-@FAULTS.breaking("SEN-5")
-class NullPayloadAtFirst(Node):
-    """Before any reading an internal event has a null payload and topic."""
+@FAULTS.breaking("SEN-3")
+class AnnouncesItself(Node):
+    """The node sends its state when it starts."""
 
     def begin(self) -> None:
         super().begin()
-        self.last_reading = {"payload": None, "topic": None}
+        self.emit("query")
 
 
-@FAULTS.breaking("SEN-6")
-class TimeWithoutMilliseconds(Node):
-    """Whole seconds are written with no fraction."""
+@FAULTS.breaking("SEN-3")
+class QueryIsAHeartbeat(Node):
+    """The answer to a query is built as a heartbeat is."""
 
-    def timestamp(self, at: int) -> str:
-        return super().timestamp(at).replace(".000Z", "Z")
-
-
-@FAULTS.breaking("SEN-6")
-class TimeIn32Bits(Node):
-    """The clock wraps after 2^32 milliseconds."""
-
-    def timestamp(self, at: int) -> str:
-        return super().timestamp(at % 2**32)
+    def on_query(self, msg: Message) -> None:
+        self.cause = None
+        super().on_query(msg)
 
 
-@FAULTS.breaking("SEN-6")
-class SilentShownStale(Node):
-    """An expected source that has not reported is shown as stale."""
+@FAULTS.breaking("SEN-3")
+class SilentCountedFresh(Node):
+    """`freshCount` takes in expected sources that have not reported."""
 
-    def entry(self, source: Source) -> Message:
-        return super().entry(source) | {"stale": source.stale or source.at is None}
+    def envelope(self, event: str, ignored: bool) -> Message:
+        count = sum(not source.stale for source in self.sources.values())
+        return super().envelope(event, ignored) | {"freshCount": count}
+
+
+@FAULTS.breaking("SEN-3", "SEN-6")
+class BreakdownOfFresh(Node):
+    """`sources` lists only the fresh sources."""
+
+    def envelope(self, event: str, ignored: bool) -> Message:
+        entries = {topic: self.entry(self.sources[topic]) for topic in self.fresh()}
+        return super().envelope(event, ignored) | {"sources": entries}
+
+
+@FAULTS.breaking("SEN-3")
+class DisabledNullAtFirst(Node):
+    """`disabled` is null while the node is waiting."""
+
+    def envelope(self, event: str, ignored: bool) -> Message:
+        unset = self.state == "waiting" and not self.disabled
+        return super().envelope(event, ignored) | ({"disabled": None} if unset else {})

@@ -1,10 +1,9 @@
-"""Faults in telling readings from commands, and in reading and storing values."""
+"""Faults in telling readings from commands, and in reading values."""
 
 import re
 import unicodedata
 from typing import Any
 
-from quorumkit.plugin import Step
 from quorumkit.profiles._common import is_built_in_name
 from quorumkit.profiles._faulty import Catalogue
 from quorumkit.profiles.sensor.faults._fusion import NUMBER, Message
@@ -60,6 +59,14 @@ class TopicsCutShort(Node):
 
     def topic(self, msg: Message) -> str | None:
         return (super().topic(msg) or "")[:255] or None
+
+
+@FAULTS.breaking("SEN-7")
+class QueryMisnamed(Node):
+    """The answer to a query is called `status`."""
+
+    def envelope(self, event: str, ignored: bool) -> Message:
+        return super().envelope("status" if event == "query" and self.cause else event, ignored)
 
 
 @FAULTS.breaking("SEN-7")
@@ -166,52 +173,6 @@ class HexadecimalRead(Node):
 
     def number(self, given: Any) -> float | None:
         return int(given, 16) if str(given).startswith("0x") else super().number(given)
-
-
-@FAULTS.breaking("SEN-11")
-class ExpectedNeverAdded(Node):
-    """The first reading of an expected source is a plain reading."""
-
-    def announce(self, topic: str, known: Source, before: float | None) -> None:
-        is_expected = known.at is None and topic in self.config["expected"]
-        super().announce(topic, Source(at=0) if is_expected else known, before)
-
-
-@FAULTS.breaking("SEN-11")
-class ChangeOfValueSent(Node):
-    """`emit_on_change` compares the source's value, and not the aggregate."""
-
-    def announce(self, topic: str, known: Source, before: float | None) -> None:
-        moved = known.value != self.sources[topic].value
-        super().announce(topic, known, None if moved else before)
-
-
-@FAULTS.breaking("SEN-11")
-class RecoveredAndReading(Node):
-    """A recovered source sends `reading` as well."""
-
-    def announce(self, topic: str, known: Source, before: float | None) -> None:
-        super().announce(topic, known, before)
-        if known.stale:
-            self.emit("reading")
-
-
-@FAULTS.breaking("SEN-11")
-class AlwaysQuiet(Node):
-    """`emit_on_change: false` is replaced by the default."""
-
-    def op_configure(self, step: Step) -> None:
-        super().op_configure(step)
-        self.config["emit_on_change"] = True
-
-
-@FAULTS.breaking("SEN-11")
-class QuietSkipsEvaluation(Node):
-    """A reading that sends nothing is not evaluated."""
-
-    def evaluate(self) -> None:
-        if self.sends or self.cause is None:
-            super().evaluate()
 
 
 @FAULTS.breaking("SEN-19")

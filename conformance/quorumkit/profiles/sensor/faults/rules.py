@@ -84,6 +84,14 @@ class AllByPercentage(Node):
 
 
 @FAULTS.breaking("SEN-21")
+class FalseSourcesCount(Node):
+    """Every fresh source counts towards a rule, true or not."""
+
+    def satisfied(self, rule: Rule) -> bool:
+        return self.holds(rule, len(self.fresh()), len(self.fresh()))
+
+
+@FAULTS.breaking("SEN-21")
 class CountCutToGroup(Node):
     """The count of `atleastn` is cut to the number of fresh sources."""
 
@@ -97,6 +105,14 @@ class RulesOverAllSources(Node):
 
     def satisfied(self, rule: Rule) -> bool:
         return self.holds(rule, sum(map(bool, self.fresh().values())), len(self.sources))
+
+
+@FAULTS.breaking("SEN-21")
+class CountMustBeExceeded(Node):
+    """`atleastn` needs one more than its count."""
+
+    def holds(self, rule: Rule, true: int, fresh: int) -> bool:
+        return super().holds(rule | {"n": rule.get("n", 1) + 1}, true, fresh)
 
 
 @FAULTS.breaking("SEN-22")
@@ -133,6 +149,15 @@ class MinorityIsTheFalse(Node):
 
     def minority(self) -> list[str]:
         return [topic for topic, value in self.fresh().items() if not value]
+
+
+@FAULTS.breaking("SEN-23")
+class SilentDissents(Node):
+    """A source that is not fresh is listed in any minority."""
+
+    def minority(self) -> list[str]:
+        minority, fresh = super().minority(), self.fresh()
+        return [topic for topic in self.sources if topic in minority or topic not in fresh]
 
 
 @FAULTS.breaking("SEN-23")

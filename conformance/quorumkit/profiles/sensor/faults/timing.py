@@ -1,4 +1,4 @@
-"""Faults in staleness, the heartbeat and restarts."""
+"""Faults in staleness and the heartbeat."""
 
 from quorumkit.plugin import Step
 from quorumkit.profiles._faulty import Catalogue
@@ -15,6 +15,31 @@ class StaleAMomentLate(Node):
 
     def due(self, source: Source) -> int | None:
         return (due := super().due(source)) and due + 1
+
+
+@FAULTS.breaking("SEN-30")
+class StaleAMomentEarly(Node):
+    """A source is stale one millisecond too soon."""
+
+    def due(self, source: Source) -> int | None:
+        return (due := super().due(source)) and due - 1
+
+
+@FAULTS.breaking("SEN-30")
+class DeadlineWraps(Node):
+    """The instant at which a source turns stale wraps at 2^32."""
+
+    def due(self, source: Source) -> int | None:
+        return (due := super().due(source)) and max(due % 2**32, (source.at or 0) + 1)
+
+
+@FAULTS.breaking("SEN-30")
+class ZeroWindowIsDefault(Node):
+    """A window of 0 gives way to one of an hour."""
+
+    def begin(self) -> None:
+        super().begin()
+        self.window = self.window or 3_600_000
 
 
 @FAULTS.breaking("SEN-30")
@@ -105,117 +130,22 @@ class BeatAtStart(Node):
 
 
 @FAULTS.breaking("SEN-32")
+class BeatsTooSoon(Node):
+    """A heartbeat comes a millisecond early, and an interval of 0 means a minute."""
+
+    def schedule_beat(self) -> None:
+        is_set = "heartbeat_ms" in self.given
+        self.next_beat = self.now + (self.config["heartbeat_ms"] or 60_000) - 1 if is_set else None
+
+    def op_configure(self, step: Step) -> None:
+        self.given = step["config"]
+        super().op_configure(step)
+
+
+@FAULTS.breaking("SEN-32")
 class BeatIgnoresRestart(Node):
     """The heartbeat keeps the rhythm of the first start."""
 
     def schedule_beat(self) -> None:
         period = self.config["heartbeat_ms"]
         self.next_beat = (self.now // period + 1) * period if period else None
-
-
-@FAULTS.breaking("SEN-33")
-class AlwaysPersists(Node):
-    """State is kept even without `persist`."""
-
-    def op_restart(self, step: Step) -> None:
-        self.config["persist"] = True
-        super().op_restart(step)
-
-
-@FAULTS.breaking("SEN-33")
-class RestartIsAReset(Node):
-    """A restart without `persist` keeps what a reset keeps."""
-
-    def begin(self) -> None:
-        if hasattr(self, "sources"):
-            self.clear()
-        else:
-            super().begin()
-
-
-@FAULTS.breaking("SEN-34")
-class StateNotKept(Node):
-    """The state is waiting again after a restart."""
-
-    def restore(self) -> None:
-        super().restore()
-        self.state = "waiting"
-
-
-@FAULTS.breaking("SEN-34")
-class CommandsNotKept(Node):
-    """Only the sources and the state are saved."""
-
-    def restore(self) -> None:
-        kept = self.sources, self.state
-        self.begin()
-        self.sources, self.state = kept
-        super().restore()
-
-
-@FAULTS.breaking("SEN-34")
-class SavedZeroLost(Node):
-    """A saved trigger or window of 0 gives way to the configured one."""
-
-    def restore(self) -> None:
-        super().restore()
-        self.trigger = self.trigger or self.config["trigger"]
-        self.window = self.window or self.config["stale_ms"]
-
-
-@FAULTS.breaking("SEN-34")
-class MinorityKept(Node):
-    """The minority last reported outlives a restart."""
-
-    def restore(self) -> None:
-        reported = self.reported
-        super().restore()
-        self.reported = reported
-
-
-@FAULTS.breaking("SEN-34")
-class RemovedStaysRemoved(Node):
-    """An expected source that was removed is not known again."""
-
-    def restore(self) -> None:
-        self.sources = {topic: Source(s.value, s.at) for topic, s in self.sources.items()}
-        self.reported = []
-
-
-@FAULTS.breaking("SEN-34", "SEN-35")
-class ReadingsMadeNew(Node):
-    """Each saved reading gets the time of the restart."""
-
-    def restore(self) -> None:
-        super().restore()
-        for topic, value in self.fresh().items():
-            self.store(topic, value)
-
-
-@FAULTS.breaking("SEN-35")
-class RestartEvaluates(Node):
-    """A restart ends with a whole evaluation."""
-
-    def resume(self) -> None:
-        super().resume()
-        self.evaluate()
-
-
-@FAULTS.breaking("SEN-35")
-class StaleNotRepeated(Node):
-    """A source that was stale before the restart is not reported again."""
-
-    def restore(self) -> None:
-        stale = [topic for topic, source in self.sources.items() if source.stale]
-        super().restore()
-        for topic in stale:
-            self.sources[topic].stale = True
-
-
-@FAULTS.breaking("SEN-35")
-class RestartForgetsQuorum(Node):
-    """A restart does not note the quorum."""
-
-    def resume(self) -> None:
-        self.quorum = None
-        self.mark(self.changing())

@@ -55,6 +55,15 @@ class RefusedThresholdStored(Node):
 
 
 @FAULTS.breaking("SEN-28")
+class CheckedAgainstSettings(Node):
+    """A new release value is checked against the configured trigger."""
+
+    def take_release(self, msg: Message) -> Rule | float | None:
+        value = self.number(msg["setrelease"])
+        return None if self.crossed(self.config["trigger"], value) else super().take_release(msg)
+
+
+@FAULTS.breaking("SEN-28")
 class EqualReleaseDropped(Node):
     """A release value set equal to the trigger is dropped."""
 
@@ -90,6 +99,25 @@ class FractionClamped(Node):
         return (
             super().parse_rule(msg, key) if number is None else {"fraction": max(0, min(1, number))}
         )
+
+
+@FAULTS.breaking("SEN-29")
+class TriggerSameAsItself(Node):
+    """`settrigger` takes `sameastrigger`, as the rule it already has."""
+
+    def parse_rule(self, msg: Message, key: str) -> Rule | None:
+        is_same = str(msg[key]).lower() == "sameastrigger" and key == "settrigger"
+        return self.rule if is_same else super().parse_rule(msg, key)
+
+
+@FAULTS.breaking("SEN-29")
+class FractionLingers(Node):
+    """A fraction stays in force after a rule's name is set."""
+
+    def take_trigger(self, msg: Message) -> Rule | float | None:
+        before, taken = self.rule, super().take_trigger(msg)
+        self.rule = before | self.rule
+        return taken
 
 
 @FAULTS.breaking("SEN-29")
@@ -131,6 +159,26 @@ class WindowMarksLater(Node):
 
     def set_window(self, window: int) -> None:
         self.window = window
+
+
+@FAULTS.breaking("SEN-31")
+class WindowMarksFirst(Node):
+    """The sources are marked before `staleset` is sent."""
+
+    def on_setstale(self, msg: Message) -> None:
+        if (amount := self.number(msg["setstale"])) and "setstaleunits" not in msg:
+            self.set_window(max(int(amount), 0) or self.window)
+        super().on_setstale(msg)
+
+
+@FAULTS.breaking("SEN-31")
+class WindowRenewsSources(Node):
+    """A new window counts from the command, and not from each reading."""
+
+    def set_window(self, window: int) -> None:
+        for topic, value in self.fresh().items():
+            self.store(topic, value)
+        super().set_window(window)
 
 
 @FAULTS.breaking("SEN-31")
