@@ -12,6 +12,8 @@ from quorumkit.profiles.assent.scope import classify
 from quorumkit.profiles.assent.symptoms import decision_fault, owner, record_fault, with_op
 
 _LONGEST_SHRUNK = 8
+_SHRUNK_AWAY = ("stale-digest", "expired", "already-answered")
+"""Shrinking removes these flaws where it can. It may add the others, as by emptying a scope."""
 _REQUIREMENT_OF_OPERATION = {
     "open": "ASN-4",
     "adopt": "ASN-21",
@@ -29,7 +31,7 @@ _REQUIREMENT_OF_OPERATION = {
 def blame(mismatch: Mismatch) -> tuple[str, ...]:
     if _uses_built_in_names(mismatch):
         return ("ASN-23",)
-    cause = _cause(mismatch) if len(mismatch.steps) <= _LONGEST_SHRUNK else ()
+    cause = _cause(mismatch) if _is_shrunk(mismatch.steps) else ()
     if cause == ("ASN-19",) and mismatch.expected[-1].get("error") == "stale-digest":
         return ("ASN-2", "ASN-19")
     return cause or _symptom(mismatch)
@@ -47,6 +49,10 @@ def requirement_of(step: Step, code: Any) -> tuple[str]:
     if code in OPERATIONS[op].refusals and (code == "expired" or op not in ("amend", "revoke")):
         return (REQUIREMENT_OF_REFUSAL[code],)
     return (_REQUIREMENT_OF_OPERATION[op],)
+
+
+def _is_shrunk(steps: Steps) -> bool:
+    return len(steps) <= _LONGEST_SHRUNK
 
 
 def _uses_built_in_names(mismatch: Mismatch) -> bool:
@@ -83,9 +89,9 @@ def _missed_refusal(steps: Steps, owed: str, given: Any) -> tuple[str, ...]:
     order = OPERATIONS[step["op"]].refusals
     if given in order[: order.index(owed)]:
         return _needless_refusal(steps, given)
-    if given in order:
-        # Both apply, and a wrong order breaks either.
-        return tuple(dict.fromkeys(requirement_of(step, owed) + requirement_of(step, given)))
+    if given in order and given != owed and given in _SHRUNK_AWAY and _is_shrunk(steps):
+        # Both refusals are needed, so their order is wrong, which breaks either.
+        return requirement_of(step, owed) + requirement_of(step, given)
     pairs = [(grant["by"], grant["to"]) for grant in with_op(steps, "delegate")]
     if owed == "out-of-scope" and len(set(pairs)) < len(pairs):
         return ("ASN-9",)

@@ -126,6 +126,8 @@ def _amendments_start_afresh(steps: Steps, run: Run, context: Context) -> None:
 
 
 def _successor_decides_alike(steps: Steps, run: Run, context: Context) -> None:
+    # A fault in receipts leaves state that no record can hold, and is not the successor's.
+    steps = [step for step in steps if step["op"] != "receipt"]
     half = (len(steps) + 1) // 2
     rest = [*steps[half:], *_LOOK]
     written, *original = run([*steps[:half], build.RECORD, *rest])[half:]

@@ -6,7 +6,7 @@ from quorumkit.plugin import Step, Steps
 from quorumkit.profiles.assent import steps as build
 from quorumkit.profiles.assent.operations import ACCEPTED, SILENT
 from quorumkit.profiles.assent.symptoms import owner
-from quorumkit.profiles.assent.terms import DIGEST, are_valid, item_ids, timeline
+from quorumkit.profiles.assent.terms import DIGEST, are_valid, timeline
 
 
 def simplify(steps: Steps) -> Iterator[Steps]:
@@ -19,7 +19,7 @@ def simplify(steps: Steps) -> Iterator[Steps]:
         if step["op"] == "amend":
             yield [build.opening(terms), build.advance(clock), *steps[index + 1 :]]
         elif step["op"] in ("respond", "delegate"):
-            for plainer in _plainer(step, terms, last=index == len(steps) - 1):
+            for plainer in _plainer(step):
                 if plainer != step:
                     yield [*steps[:index], plainer, *steps[index + 1 :]]
 
@@ -39,22 +39,11 @@ def _replay(record: build.Json) -> Iterator[Step]:
     yield build.advance(record["as_of"])
 
 
-def _plainer(step: Step, terms: build.Json, *, last: bool) -> Iterator[Step]:
+def _plainer(step: Step) -> Iterator[Step]:
     """The step with one flaw or one complication fewer."""
     if "on_behalf_of" in step:
         in_person = {key: value for key, value in step.items() if key != "on_behalf_of"}
         yield {**in_person, "by": owner(step)}
     if "state" in step:
         yield {**step, "state": ACCEPTED}
-    if not last:
-        return
-    items = item_ids(terms)
     yield {**step, "digest": DIGEST}
-    if "on_behalf_of" not in step and step["by"] not in terms["recipients"]:
-        yield {**step, "by": terms["recipients"][0]}
-    if "item" in step and step["item"] not in items:
-        yield {**step, "item": items[0]}
-    if "scope" in step and not set() < set(step["scope"]) <= set(items):
-        yield {**step, "scope": items[:1]}
-    if step.get("to") == step["by"]:
-        yield {**step, "to": f"not-{step['by']}"}

@@ -32,7 +32,9 @@ def decision_fault(steps: Steps, expected: Result, actual: Result) -> tuple[str,
     if differing("authorized") or actual.get("authorized") != expected["authorized"]:
         objected = any(step["state"] != ACCEPTED for step in with_op(steps, "respond"))
         return ("ASN-14", "ASN-15") if objected else ("ASN-14",)
-    return ("ASN-18",) if differing("follow_up") else ("ASN-14",)
+    if differing("follow_up"):
+        return ("ASN-10",) if any("on_behalf_of" in step for step in steps) else ("ASN-18",)
+    return ("ASN-14",)
 
 
 def _counting_fault(steps: Steps, item: Result, accepts: Any) -> tuple[str]:

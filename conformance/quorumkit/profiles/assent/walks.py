@@ -181,18 +181,3 @@ def handed_over(context: Context) -> Iterable[Steps]:
     for _ in _times(context, 120):
         walk = Walk(context.random, context.features)
         yield [walk.adoption(), build.RECORD, *walk.steps(14), *_ending()]
-
-
-def large(context: Context) -> Iterable[Steps]:
-    """Many recipients, many items, a long history, and a large record, in turn."""
-    random, features = context.random, context.features
-    for _ in _times(context, 1):
-        names = [f"n{number}" for number in random.sample(range(1000), random.randint(260, 300))]
-        walk = Walk(random, features - {"amend"}, recipients=names, items=["i1"])
-        yield [walk.opening(), *walk.steps(400, observing=False), *_ending()]
-        walk = Walk(random, features - {"amend"}, recipients=["a", "b"], items=names[:70])
-        yield [walk.opening(), *walk.steps(200, observing=False), *_ending()]
-        walk = Walk(random, features)
-        yield [walk.opening(), *walk.steps(1100), *_ending()]
-        walk = Walk(random, features, recipients=names[:35], items=names[-12:])
-        yield [walk.adoption(), *walk.steps(10, observing=False), *_ending()]

@@ -9,13 +9,25 @@ from quorumkit.profiles.assent.faults import (
     delegation,
     expiry,
     record,
+    revocation,
     terms,
 )
 from quorumkit.profiles.assent.faults.specimen import Assent
 
 __all__ = ["FAULTS", "SPECIMEN"]
 
-_TOPICS = (binding, terms, answers, expiry, delegation, authorization, amendment, record, adoption)
+_TOPICS = (
+    binding,
+    terms,
+    answers,
+    expiry,
+    delegation,
+    revocation,
+    authorization,
+    amendment,
+    record,
+    adoption,
+)
 
 SPECIMEN = Assent.start
 FAULTS = tuple(fault for topic in _TOPICS for fault in topic.FAULTS)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from quorumkit.plugin import Context, Steps, Sweep
 from quorumkit.profiles.assent import walks
-from quorumkit.profiles.assent.sweeps import counting, documents, sequences
+from quorumkit.profiles.assent.sweeps import capacity, counting, documents, sequences
 
 __all__ = ["SWEEPS"]
 
@@ -180,12 +180,11 @@ SWEEPS = (
         exhaustive=False,
     ),
     _sweep(
-        walks.large,
+        capacity.many,
         "large proposals and long histories of answers stay right",
         protects="A cap on recipients, items, grants or history",
-        covers=(4, 5, 9, 14, 15, 18, 20, 21),
-        bound="{} walks, with up to 300 recipients, 70 items or 1,100 steps",
-        sizes=(4, 60),
-        exhaustive=False,
+        covers=(4, 5, 6, 9, 14, 15, 20, 21),
+        bound="{} each of recipients, items, delegates, delegators, questions and amendments",
+        sizes=(300, "300 and 1,100"),
     ),
 )
