@@ -124,7 +124,7 @@ class History:
             return self._count(field)
         if field == "status":
             return self._decision()
-        if self._moved:
+        if self._moved or self._expected["voters"] == 0:
             return self._electorate
         if field == "voters":
             return "QRM-6"

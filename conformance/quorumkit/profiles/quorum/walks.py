@@ -27,7 +27,7 @@ from quorumkit.profiles.quorum.steps import (
 
 # Names that differ only in case, look like numbers, sort oddly or run together when joined.
 _LONG = "x" * 127
-_NAMES = ("ada", "Ada", "bob", "Zoe", "0", "9", "10", "010", "-y", "_x", "a", "a-b", "b", "null")
+_NAMES = ("ada", "Ada", "bob", "Zoe", "0", "9", "10", "010", "y-", "_x", "a", "a-b", "b", "null")
 _IDS = ("p1", "P1", "p10", "p2", "10", "9", "0", "zeta", "a", "a-b", "b", _LONG + "a", _LONG + "b")
 _TYPES = ("deploy", "deploy", "deploy", "deploy", "Deploy", "0", "0")
 _NOT_VOTES = ("false", "true", "", 0, 1, None)

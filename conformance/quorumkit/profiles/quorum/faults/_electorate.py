@@ -1,5 +1,7 @@
 """Mistakes about the roster and about who may vote."""
 
+from typing import Any
+
 from quorumkit.plugin import Result, Step
 from quorumkit.profiles._faulty import Catalogue
 from quorumkit.profiles.quorum.faults._specimen import Manager
@@ -179,3 +181,12 @@ class NobodyRejects(Manager):
 
     def must_wait(self, proposal: Proposal, left: int) -> bool:
         return proposal.waits and left > 0
+
+
+@FAULTS.breaking("QRM-9", choices={"electorate": "live"})
+class NobodyIsOneVoter(Manager):
+    """An empty electorate is shown as having one voter."""
+
+    def view(self, proposal: Proposal) -> dict[str, Any]:
+        view = super().view(proposal)
+        return {**view, "voters": view["voters"] or 1}

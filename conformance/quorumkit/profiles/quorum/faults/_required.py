@@ -43,7 +43,7 @@ class TwoThirdsAsADecimal(Manager):
 
 
 @FAULTS.breaking("QRM-3")
-class UnanimousForgivesOne(Manager):
+class UnanimityStopsAtSixtyFour(Manager):
     """In a roster above 64, unanimity needs only 64 votes."""
 
     def required(self, proposal: Proposal, n: int) -> int:
