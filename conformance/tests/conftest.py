@@ -61,3 +61,12 @@ def kit(tmp_path, monkeypatch):
         return Outcome(result.exit_code, result.stdout, result.stderr, stored)
 
     return call
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI installs all that the tests need, so there a skip would be a test that never runs."""
+    report = yield
+    if report.skipped and os.environ.get("QUORUMKIT_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"skipped where none may: {report.longrepr}"
+    return report

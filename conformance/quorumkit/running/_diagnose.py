@@ -14,7 +14,6 @@ from quorumkit.reporting.model import Failure
 from quorumkit.running._finding import Finding, binding, blamed, explained, is_wrong_approval
 from quorumkit.running._shrink import Shrinker
 from quorumkit.running._trials import Trial
-from quorumkit.running.judge import Judge
 from quorumkit.running.session import GaveUp, Session
 
 _MOST_CAUSES = 4
@@ -31,10 +30,10 @@ class _Example(NamedTuple):
 class Diagnosis:
     """Keeps the best example of each apparent cause, so that memory stays flat."""
 
-    def __init__(self, check: Check, trial: Trial, judge: Judge, transport: Transport) -> None:
+    def __init__(self, check: Check, trial: Trial, transport: Transport) -> None:
         self._check = check
         self._trial = trial
-        self._judge = judge
+        self._judge = trial.judge
         self._transport = transport
         self._examples: dict[tuple[object, ...], _Example] = {}
 
@@ -67,7 +66,7 @@ class Diagnosis:
             if confirmed is None:
                 return self._unrepeatable(example)
             shrinker = Shrinker(example.steps, confirmed, self._trial, fresh)
-            shrinker.shrink(self._judge.suite.profile)
+            shrinker.shrink()
         if shrinker.steps is not example.steps:
             # Shrinking ran in one process, where leaked state could have made it go astray.
             confirmed = self._afresh([shrinker.steps]) or confirmed

@@ -33,7 +33,7 @@ def run_generated(check: Check, judge: Judge, session: Session, settings: Settin
     tally = Tally(check)
     population: object
     if isinstance(check.generator, Sweep):
-        diagnosis = Diagnosis(check, Comparison(judge, check.level), judge, session.transport)
+        diagnosis = Diagnosis(check, Comparison(judge, check.level), session.transport)
         scenarios = check.generator.scenarios(context)
         if sample:
             scenarios = _sample(scenarios, sample * scale)
@@ -43,7 +43,7 @@ def run_generated(check: Check, judge: Judge, session: Session, settings: Settin
         population = (seed, context.deep, sample, sorted(context.features), choices)
     else:
         trial = Verification(judge, check.level, check.generator, context)
-        diagnosis = Diagnosis(check, trial, judge, session.transport)
+        diagnosis = Diagnosis(check, trial, session.transport)
         drawn = _drawn(check.generator, context, min(_DRAWS, (sample or 999) // 3 or 1) * scale)
         outcomes = ((steps, trial.attempt(steps, session)) for steps in drawn)
         population = hashlib.sha256(msgspec.json.encode(drawn)).hexdigest()

@@ -7,10 +7,10 @@ from itertools import islice
 import msgspec
 
 from quorumkit._json import Steps
-from quorumkit.plugin import Profile
-from quorumkit.running._finding import Finding
+from quorumkit.running._finding import Finding, blamed
 from quorumkit.running._simpler import PASSES
 from quorumkit.running._trials import Trial
+from quorumkit.running.judge import Judge
 from quorumkit.running.session import GaveUp, Session
 
 # Effort is counted, never timed, so that the result is the same on every machine.
@@ -29,10 +29,10 @@ class Shrinker:
         self._tried = {msgspec.json.encode(steps)}
         self._effort = _EFFORT
 
-    def shrink(self, profile: Profile) -> None:
+    def shrink(self) -> None:
         passes: list[Callable[[Steps], Iterable[Steps]]] = list(PASSES)
-        if profile.simplify:
-            passes.insert(1, profile.simplify)
+        if simplify := self._trial.judge.suite.profile.simplify:
+            passes.insert(1, simplify)
         with contextlib.suppress(GaveUp):
             while sum(map(self._exhaust, passes)):
                 pass
@@ -61,17 +61,24 @@ class Shrinker:
             return False
         if outcome.breakdown and outcome.breakdown.kind != "fault":
             self._effort -= _EFFORT if outcome.breakdown.kind == "hang" else _COST_OF_A_PROCESS
-        if not _is_alike(outcome, self.finding):
+        if not _is_alike(outcome, self.finding, self._trial.judge):
             return False
         self.steps, self.finding = candidate, outcome
         return True
 
 
-def _is_alike(new: Finding, old: Finding) -> bool:
-    """A crash stays a crash, and valid input is not shrunk into input that must be refused."""
+def _is_alike(new: Finding, old: Finding, judge: Judge) -> bool:
+    """Keeps the shrinker from sliding off to another fault of the same implementation."""
     if (new.breakdown and new.breakdown.kind) != (old.breakdown and old.breakdown.kind):
         return False
-    return _refusal(new) in (None, _refusal(old))
+    if _refusal(new) not in (None, _refusal(old)):
+        return False
+    return _field(new) == _field(old) or not set(blamed(new, judge)).isdisjoint(blamed(old, judge))
+
+
+def _field(finding: Finding) -> str | None:
+    path = finding.difference.path if finding.difference else ()
+    return next((key for key in reversed(path) if isinstance(key, str)), None)
 
 
 def _refusal(finding: Finding) -> str | None:

@@ -16,6 +16,9 @@ from quorumkit.running.session import Session
 
 
 class Trial(Protocol):
+    @property
+    def judge(self) -> Judge: ...
+
     def attempt(self, steps: Steps, session: Session) -> Finding | Judgement | None:
         """`None` when the scenario is not one that the check may depend on."""
 

@@ -85,3 +85,14 @@ def test_a_saved_failure_passes_on_the_reference_and_fails_on_that_engine(tmp_pa
     again = {"fixtures": [tmp_path], "depth": "fixtures"}
     assert report_on(correct, **again).requirements["WGT-1"].status == "pass"
     assert report_on(faulty, **again).requirements["WGT-1"].status == "fail"
+
+
+def test_shrinking_does_not_slide_from_one_fault_to_a_simpler_one():
+    def two_faults(holders, result, _):
+        return (
+            loses_total(large_third)(holders, result, _) if holders else {**result, "carried": True}
+        )
+
+    check = report_on(two_faults, checks=(SWEEP,)).checks[SWEEP]
+    assert check.requirements == ["WGT-3", "WGT-1"]
+    assert [failure.wrong_approval for failure in check.failures] == [True, False]

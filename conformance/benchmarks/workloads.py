@@ -1,0 +1,48 @@
+"""The same number of small cases, as each tool takes them."""
+
+import json
+from pathlib import Path
+
+CASES = 5000
+PIPED = 200_000
+_FILES = 50
+
+_SCENARIO = """\
+  - title: Case {number}
+    steps:
+      - op: evaluate
+        type: majority
+        participants: [a, b, c, d]
+        votes:
+          - {{voter: a, vote: approve}}
+          - {{voter: b, vote: approve}}
+        expires: {number}
+        now: 0
+        checks:
+          - check: case {number} is pending
+            protects: Half is not more than half
+            requirements: [THR-11]
+            expect: {{outcome: pending}}
+"""
+_PYTEST = f"""\
+import pytest
+
+
+@pytest.mark.parametrize("number", range({CASES}))
+def test_trivial(number):
+    assert number >= 0
+"""
+
+
+def write_all() -> None:
+    """Into the working directory."""
+    Path("test_trivial.py").write_text(_PYTEST)
+    cases = (
+        {"description": f"case {n}", "schema": {}, "tests": [{"description": "one", "instance": n}]}
+        for n in range(CASES)
+    )
+    Path("cases.jsonl").write_text("".join(f"{json.dumps(case)}\n" for case in cases))
+    Path("fixtures").mkdir()
+    for file in range(_FILES):
+        scenarios = "".join(_SCENARIO.format(number=n) for n in range(file, CASES, _FILES))
+        Path(f"fixtures/{file}.yaml").write_text(f"profile: threshold\nscenarios:\n{scenarios}")

@@ -1,0 +1,57 @@
+import pytest
+
+from quorumkit.authoring.lint import lint
+from quorumkit.corpus import Suites
+from quorumkit.reporting import terminal
+from quorumkit.running import Run, Settings
+from tests_support.freedoms import free_spirit
+from tests_support.strength import corpus_of, failing
+
+SUITES = Suites()
+EVERY_CHOICE = [(name, choices) for name in SUITES for choices in SUITES[name].every_choice({})]
+
+
+def every_feature(profile):
+    own = SUITES[profile].profile
+    return frozenset(own.features) - set(own.command_features)
+
+
+def report_on(profile, features, choices, *, seed=0, depth="standard", **liberties):
+    transport = free_spirit(profile, features, choices, **liberties)
+    with Run(corpus_of(profile), transport, Settings(seed=seed, depth=depth)) as run:
+        return run.execute()
+
+
+def shown(report):
+    return "\n".join(terminal.render(report, quiet=True))
+
+
+@pytest.mark.parametrize("profile", SUITES)
+def test_the_built_in_fixtures_are_clean_and_agree_with_the_reference(profile):
+    assert list(map(str, lint(corpus_of(profile)))) == []
+
+
+@pytest.mark.parametrize(("profile", "choices"), EVERY_CHOICE, ids=str)
+def test_every_freedom_conforms_under_every_combination_of_choices(profile, choices):
+    """The defaults run whole. Each other combination runs a sample, with a seed of its own."""
+    seed = list(SUITES[profile].every_choice({})).index(choices)
+    report = report_on(profile, every_feature(profile), choices, seed=seed, sample=seed and 24)
+    assert (report.verdict, failing(report.checks)) == ("conforms", []), shown(report)
+
+
+@pytest.mark.parametrize("profile", SUITES)
+def test_with_no_feature_and_no_should_it_still_conforms(profile):
+    choices = next(SUITES[profile].every_choice({}))
+    report = report_on(profile, frozenset(), choices, keeps_shoulds=False, sample=100)
+    assert report.verdict == "conforms", shown(report)
+    assert {report.requirements[id].level for id in failing(report.requirements)} == {"SHOULD"}
+
+
+@pytest.mark.parametrize(
+    ("profile", "feature"),
+    [(name, feature) for name in SUITES for feature in sorted(every_feature(name))],
+)
+def test_one_feature_alone_is_sent_nothing_of_the_others(profile, feature):
+    features = frozenset({feature, *SUITES[profile].profile.features[feature]})
+    report = report_on(profile, features, next(SUITES[profile].every_choice({})), sample=24)
+    assert report.verdict == "conforms", shown(report)
