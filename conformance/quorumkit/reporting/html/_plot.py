@@ -9,7 +9,7 @@ from typing import NamedTuple
 from quorumkit.figures import Band, Chart, Line
 
 _WIDTH, _LEFT, _RIGHT = 640, 64, 632
-_TOP, _BOTTOM = 14, 174
+_TOP, _BOTTOM = 14, 134
 _BAND_PITCH = 32
 _LABEL_WIDTH, _LABEL_HEIGHT = 56, 13
 
@@ -104,8 +104,13 @@ def _levels(values: Sequence[float], height_of: Callable[[float], float]) -> lis
     kept: list[Label] = []
     for value in values:
         if all(abs(height_of(value) - label.at) >= _LABEL_HEIGHT for label in kept):
-            kept.append(Label(height_of(value), f"{value:.4g}"))
+            kept.append(Label(height_of(value), _numeral(value)))
     return kept
+
+
+def _numeral(value: float) -> str:
+    """As exact as fits in the margin."""
+    return text if len(text := f"{value:.7g}") <= 8 else f"{value:.3g}"
 
 
 def _moments(moments: Sequence[tuple[str, str]], pitch: float) -> Iterator[Label]:
