@@ -129,3 +129,29 @@ class LateAnswerStored(Assent):
         if self.is_expired() and step["op"] == "respond":
             self.answers.setdefault((self.owner(step), step["item"]), self.entry(step))
         return self.is_expired()
+
+
+@FAULTS.breaking("ASN-7")
+class DeliveryReceiptRefused(Assent):
+    """Only a read receipt is taken."""
+
+    def op_receipt(self, step: Step) -> Result:
+        self.screen(step)
+        return {} if step["kind"] == "read" else {"error": "invalid-answer"}
+
+
+@FAULTS.breaking("ASN-8")
+class ZeroSecondsReadAsOne(Assent):
+    """An advance of 0 seconds is read as the default of 1."""
+
+    def op_advance(self, step: Step) -> Result:
+        return super().op_advance({"seconds": step["seconds"] or 1})
+
+
+@FAULTS.breaking("ASN-8")
+class SettledNeverExpires(Assent):
+    """A proposal whose items are all authorized is not shown as expired."""
+
+    def op_decide(self, step: Step) -> Result:
+        result = super().op_decide(step)
+        return {**result, "expired": result["expired"] and result["authorized"] != self.items()}
