@@ -34,6 +34,7 @@ class Shrinker:
         if simplify := self._trial.judge.suite.profile.simplify:
             passes.insert(1, simplify)
         with contextlib.suppress(GaveUp):
+            self._improves(self.steps[: len(self.finding.steps)])
             while sum(map(self._exhaust, passes)):
                 pass
 

@@ -13,7 +13,7 @@ _FEW = 8
 
 
 def shorter(steps: Steps) -> Iterator[Steps]:
-    yield from (steps[:end] for end in range(1, len(steps)))
+    yield from (steps[: 2**power] for power in range((len(steps) - 1).bit_length()))
     yield from filter(None, _without_runs(steps))
 
 
