@@ -159,6 +159,10 @@ class _Case:
             return "SEN-4" if right["source"] == "external" else "SEN-5"
         if key in self.mismatch.steps[-1].get("msg", {}):
             return "SEN-4"
+        if key == "consensusState" and key in wrong and right["disabled"]:
+            return "SEN-25"
+        if self.history[-1] == "advance" and wrong.get("freshCount") != right["freshCount"]:
+            return "SEN-30" if self.settings["stale_ms"] and "freshCount" in wrong else "SEN-3"
         if key == "quorum" and key in wrong and right["consensusEvent"] != "sourceadded":
             return "SEN-14" if "reading" in self.history else "SEN-3"
         if key in ("sourceCount", "sources") and "rejectedValue" in right:

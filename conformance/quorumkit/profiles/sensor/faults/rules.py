@@ -5,7 +5,7 @@ from typing import Any
 
 from quorumkit.plugin import Step
 from quorumkit.profiles._faulty import Catalogue
-from quorumkit.profiles.sensor.faults._fusion import DEFAULTS, Rule
+from quorumkit.profiles.sensor.faults._fusion import DEFAULTS, Message, Rule
 from quorumkit.profiles.sensor.faults._node import Node
 
 FAULTS = Catalogue()
@@ -43,6 +43,15 @@ class WordsAddedToDefaults(Node):
         super().op_configure(step)
         for name in ("true_values", "false_values"):
             self.config[name] = (*self.config[name], *DEFAULTS[name])
+
+
+@FAULTS.breaking("SEN-20")
+class ZeroFractionIsNull(Node):
+    """A fraction of 0 is taken for no aggregate."""
+
+    def envelope(self, event: str, ignored: bool) -> Message:
+        unset = self.boolean and not self.aggregate
+        return super().envelope(event, ignored) | ({"aggregate": None} if unset else {})
 
 
 @FAULTS.breaking("SEN-20")

@@ -111,6 +111,16 @@ class TriggerSameAsItself(Node):
 
 
 @FAULTS.breaking("SEN-29")
+class RefusedFractionStored(Node):
+    """A fraction outside 0 to 1 is refused but stored."""
+
+    def take_trigger(self, msg: Message) -> Rule | float | None:
+        if self.boolean and (fraction := self.number(msg["settrigger"])) is not None:
+            self.rule = {"fraction": fraction}
+        return super().take_trigger(msg)
+
+
+@FAULTS.breaking("SEN-29")
 class FractionLingers(Node):
     """A fraction stays in force after a rule's name is set."""
 
