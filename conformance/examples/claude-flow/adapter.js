@@ -27,7 +27,9 @@ const HELLO = {
     version: JSON.parse(fs.readFileSync(MANIFEST, "utf8")).version,
     language: "javascript",
   },
-  profiles: { quorum: { choices: { electorate: "live", rejection: "symmetric", revote: "refuse" } } },
+  profiles: {
+    quorum: { choices: { electorate: "live", rejection: "symmetric", revote: "refuse" } },
+  },
 };
 
 // The package keeps its state in files under the working directory.

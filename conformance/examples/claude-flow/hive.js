@@ -64,7 +64,8 @@ export class Hive {
   }
 
   async propose({ id, type, strategy, min_votes, wait_for_all }) {
-    if (!this.#hasPreset(strategy) || min_votes !== undefined || wait_for_all) return NOT_IMPLEMENTED;
+    if (!this.#hasPreset(strategy) || min_votes !== undefined || wait_for_all)
+      return NOT_IMPLEMENTED;
     const proposal = { action: "propose", type, strategy: "quorum", quorumPreset: strategy };
     const answer = await this.#call("consensus", proposal);
     if (answer.error) return refusal(answer);
@@ -94,7 +95,10 @@ export class Hive {
   }
 
   #about(id, input) {
-    return this.#call("consensus", { ...input, proposalId: this.#proposalIds.get(id) ?? NEVER_ISSUED });
+    return this.#call("consensus", {
+      ...input,
+      proposalId: this.#proposalIds.get(id) ?? NEVER_ISSUED,
+    });
   }
 
   #call(tool, input) {

@@ -8,7 +8,7 @@ It translates and decides nothing. What the package cannot express is `not-imple
 from importlib.metadata import version
 from typing import Any
 
-from macp.modes.quorum.v1 import quorum_pb2
+from macp.modes.quorum.v1 import quorum_pb2  # type: ignore[import-untyped]
 from macp_sdk.envelope import build_envelope, serialize_message
 from macp_sdk.quorum import QuorumProjection
 

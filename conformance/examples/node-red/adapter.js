@@ -67,7 +67,9 @@ function openBench(file) {
   const { Bench } = require("./lib/bench.js");
   const { NotANode } = require("./lib/runtime.js");
   return Bench.open(file).catch((error) =>
-    giveUp(`${file} cannot be loaded: ${error instanceof NotANode ? error.message : inspect(error)}`),
+    giveUp(
+      `${file} cannot be loaded: ${error instanceof NotANode ? error.message : inspect(error)}`,
+    ),
   );
 }
 

@@ -65,9 +65,9 @@ def start(*words, requests=(), cwd=None):
     return subprocess.run(command, input=lines, cwd=cwd, capture_output=True, text=True, timeout=90)
 
 
-def run(kit, node, *options, adapter_options=()):
-    command = shlex.join(["node", str(ADAPTER), *adapter_options, str(node)])
-    return kit("run", "--exec", command, "--depth", "fixtures", "--timeout", "60", *options)
+def run(kit, node, *options):
+    command = shlex.join(["node", str(ADAPTER), str(node)])
+    return kit("run", "--exec", command, "--timeout", "60", *options)
 
 
 def said(reply):
@@ -82,18 +82,25 @@ def restart(ms):
     return {"op": "restart", "downtime_ms": ms}
 
 
-def test_the_sample_passes_every_fixture_in_two_processes_at_once(kit, scratch):
-    outcome = run(kit, SAMPLE, "--jobs", "2")
+def test_the_sample_passes_every_fixture_in_two_processes_at_once(kit):
+    outcome = run(kit, SAMPLE, "--depth", "fixtures", "--jobs", "2")
     assert outcome.report["implementation"]["name"] == "sample-sensor-node"
     assert set(outcome.statuses.values()) == {"pass", "skip"}
     assert outcome.requirements("pass") == {f"SEN-{number}" for number in range(1, 36)}
+
+
+def test_the_sample_passes_the_generated_checks_of_a_restart(kit):
+    outcome = run(kit, SAMPLE, "--requirement", "SEN-35")
+    ran = [check for check in outcome.report["checks"].values() if check["status"] != "skip"]
+    assert {check["kind"] for check in ran} == {"fixture", "sweep", "property"}
+    assert {check["status"] for check in ran} == {"pass"}
 
 
 def test_a_node_that_sorts_numbers_as_text_fails_on_the_aggregate(kit, tmp_path):
     broken = shutil.copytree(SAMPLE.parent, tmp_path / "broken")
     values = broken / "values.js"
     values.write_text(values.read_text().replace("toSorted((a, b) => a - b)", "toSorted()"))
-    outcome = run(kit, broken / SAMPLE.name)
+    outcome = run(kit, broken / SAMPLE.name, "--depth", "fixtures")
     assert outcome.status == 1
     assert outcome.requirements("fail", "error") == {"SEN-12", "SEN-13"}
 

@@ -101,7 +101,9 @@ class Bench {
     try {
       const outputs = WIRES.map(() => []);
       for (const { source, msg } of events) outputs[source.port].push(this.#snapshot(msg));
-      const send = outputs.map((messages) => (messages.length > 1 ? messages : (messages[0] ?? null)));
+      const send = outputs.map((messages) =>
+        messages.length > 1 ? messages : (messages[0] ?? null),
+      );
       if (events.length > 0) this.#sends.push(send);
     } catch (error) {
       this.#thrown.push(error);

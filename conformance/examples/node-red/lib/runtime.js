@@ -50,14 +50,16 @@ function logToStandardError({ level, type, msg }) {
 
 /** The same function, of the same arity, but `onThrow` sees what the runtime would swallow. */
 function watched(target, onThrow) {
-  const trap = (call) => (...parts) => {
-    try {
-      return call(...parts);
-    } catch (error) {
-      onThrow(error);
-      throw error;
-    }
-  };
+  const trap =
+    (call) =>
+    (...parts) => {
+      try {
+        return call(...parts);
+      } catch (error) {
+        onThrow(error);
+        throw error;
+      }
+    };
   return new Proxy(target, { apply: trap(Reflect.apply), construct: trap(Reflect.construct) });
 }
 

@@ -3,7 +3,11 @@
 
 const { isOnWrongSide, readNumber } = require("./values.js");
 
-const UNITS = new Map([["second", 1000], ["minute", 60_000], ["hour", 3_600_000]]);
+const UNITS = new Map([
+  ["second", 1000],
+  ["minute", 60_000],
+  ["hour", 3_600_000],
+]);
 
 const lower = (given) => (typeof given === "string" ? given.toLowerCase() : "");
 
@@ -45,7 +49,9 @@ function readThreshold(sensor, msg, limit) {
 
 /** `limit` is "trigger" or "release". */
 function setLimit(sensor, msg, limit) {
-  const value = sensor.settings.isBoolean ? readRule(msg, limit) : readThreshold(sensor, msg, limit);
+  const value = sensor.settings.isBoolean
+    ? readRule(msg, limit)
+    : readThreshold(sensor, msg, limit);
   const ignored = value === null;
   if (!ignored) sensor[limit] = value;
   sensor.emit(`${limit}set`, msg, { ignored, [`${limit}Set`]: value ?? msg[`set${limit}`] });

@@ -155,10 +155,12 @@ class Sensor {
 
   #reportMinority(cause) {
     const { fresh, values } = this;
-    const isOutvoted = (value) => values.filter((other) => other !== value).length > fresh.length / 2;
+    const isOutvoted = (value) =>
+      values.filter((other) => other !== value).length > fresh.length / 2;
     const topics = fresh.filter(([, { value }]) => isOutvoted(value)).map(([topic]) => topic);
     const isSame =
-      topics.length === this.minority.length && topics.every((topic) => this.minority.includes(topic));
+      topics.length === this.minority.length &&
+      topics.every((topic) => this.minority.includes(topic));
     this.minority = topics;
     if (!isSame) this.emit("minorityreport", cause, { minorityTopics: topics });
   }
