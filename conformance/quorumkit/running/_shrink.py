@@ -16,7 +16,7 @@ from quorumkit.running.session import GaveUp, Session
 # Effort is counted, never timed, so that the result is the same on every machine.
 _EFFORT = 3_000_000
 _COST_OF_A_CANDIDATE = 600
-"""Besides its length in bytes."""
+"""Besides the bytes of its steps, and a part of those of the results, which can be far more."""
 _COST_OF_A_PROCESS = _EFFORT // 16
 
 
@@ -28,6 +28,7 @@ class Shrinker:
         self._session = session
         self._tried = {msgspec.json.encode(steps)}
         self._effort = _EFFORT
+        self._weight = _weight(finding)
 
     def shrink(self) -> None:
         passes: list[Callable[[Steps], Iterable[Steps]]] = list(PASSES)
@@ -56,16 +57,21 @@ class Shrinker:
         self._tried.add(encoded)
         self._effort -= _COST_OF_A_CANDIDATE + len(encoded)
         outcome = self._trial.attempt(candidate, self._session)
-        if outcome is not None and self._session.transport.traits.sample:
-            self._effort -= _COST_OF_A_PROCESS
+        if outcome is not None:
+            is_costly = self._session.transport.traits.sample
+            self._effort -= _COST_OF_A_PROCESS if is_costly else self._weight
         if not isinstance(outcome, Finding):
             return False
         if outcome.breakdown and outcome.breakdown.kind != "fault":
             self._effort -= _EFFORT if outcome.breakdown.kind == "hang" else _COST_OF_A_PROCESS
         if not _is_alike(outcome, self.finding, self._trial.judge):
             return False
-        self.steps, self.finding = candidate, outcome
+        self.steps, self.finding, self._weight = candidate, outcome, _weight(outcome)
         return True
+
+
+def _weight(finding: Finding) -> int:
+    return len(msgspec.json.encode(finding.owed)) // 10
 
 
 def _is_alike(new: Finding, old: Finding, judge: Judge) -> bool:
