@@ -2,6 +2,8 @@
 
 from typing import ClassVar
 
+__all__ = ["EngineError", "Refusal", "UnreadableData"]
+
 
 class EngineError(Exception):
     """The root of every error that the engine raises on purpose."""

@@ -12,6 +12,8 @@ from quorumkit.errors import AdapterDidNotStart, BadUsage
 
 STDERR_TAIL = 2000
 """How many bytes of standard error are kept."""
+_CLEAN_UP = 0.5
+"""Seconds between SIGTERM and SIGKILL."""
 
 
 def split_command(command: str) -> list[str]:
@@ -39,13 +41,23 @@ def spawn(command: Sequence[str], *, cwd: Path | None = None) -> subprocess.Pope
 
 
 def kill(process: subprocess.Popen[bytes]) -> None:
-    """Ends the process and its whole group."""
-    with contextlib.suppress(ProcessLookupError, PermissionError):
-        os.killpg(process.pid, signal.SIGKILL)
+    """Ends the process and its whole group, after a moment in which it may clean up."""
+    try:
+        if process.poll() is None:
+            _signal_group(process, signal.SIGTERM)
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(_CLEAN_UP)
+    finally:
+        _signal_group(process, signal.SIGKILL)
     process.wait()
     for pipe in (process.stdin, process.stdout, process.stderr):
         if pipe:
             pipe.close()
+
+
+def _signal_group(process: subprocess.Popen[bytes], number: int) -> None:
+    with contextlib.suppress(ProcessLookupError, PermissionError):
+        os.killpg(process.pid, number)
 
 
 def describe_exit(status: int) -> str:

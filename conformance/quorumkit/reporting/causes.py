@@ -19,12 +19,19 @@ def causes(report: Report) -> list[list[Symptom]]:
         for name, check in report.checks.items()
         for failure in check.failures
     ]
-    groups: dict[tuple[str, ...], list[Symptom]] = {}
+    groups: list[list[Symptom]] = []
+    group_of: dict[tuple[str, str], list[Symptom]] = {}
     for symptom in sorted(symptoms, key=_gravity):
         _, check, failure = symptom
-        cause = failure.requirements if failure.results else [failure.message]
-        groups.setdefault((check.status, *cause), []).append(symptom)
-    return list(groups.values())
+        # Wrong answers have one cause when they share a requirement, and breakdowns a message.
+        signs = failure.requirements if failure.results else [failure.message]
+        keys = [(check.status, sign) for sign in signs]
+        group = next((group_of[key] for key in keys if key in group_of), None)
+        if group is None:
+            groups.append(group := [])
+            group_of.update(dict.fromkeys(keys, group))
+        group.append(symptom)
+    return groups
 
 
 def _gravity(symptom: Symptom) -> tuple[bool, bool, int, bool, int]:
