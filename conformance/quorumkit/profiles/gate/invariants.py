@@ -135,7 +135,7 @@ def _more_approvals(step: Step, result: Result, ask: _Ask) -> None:
 def _looser_knobs(step: Step, result: Result, ask: _Ask) -> None:
     gate = step.get("gate", {})
     for name, knob in KNOB_OF.items() if result["verdict"] == APPROVE else ():
-        if gate.get(knob, DEFAULT_KNOBS[knob]) != (loosest := KNOBS[knob][-1]):
+        if gate.get(knob) != (loosest := KNOBS[knob][-1]):
             loosened = ask({**step, "gate": {**gate, knob: loosest}})
             if loosened["verdict"] != APPROVE:
                 raise Violation(f"loosening `{knob}` undid it", REQUIREMENT_OF[name])

@@ -144,3 +144,12 @@ class RejectionNeverGiven(Arbiter):
 
     def is_rejected(self) -> bool:
         return False
+
+
+@FAULTS.breaking("GAT-26")
+class ExplanationOfGatesReached(Arbiter):
+    """A gate is explained as true when it was reached, passed or not."""
+
+    def decide(self) -> Result:
+        result = super().decide()
+        return {**result, "gates": result["gates"] and dict.fromkeys(KNOB_OF, True)}
