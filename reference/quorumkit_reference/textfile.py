@@ -1,11 +1,12 @@
 """Reads a text file as people save it. The arbiter command and the kit share this."""
 
 import codecs
+import re
 from pathlib import Path
 
 from quorumkit_reference.errors import EngineError
 
-__all__ = ["MAX_BYTES", "FileProblem", "read_text"]
+__all__ = ["MAX_BYTES", "FileProblem", "left_by_pasting", "read_text"]
 
 MAX_BYTES = 16 * 2**20
 
@@ -15,6 +16,10 @@ _MARKS = (
     (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_LEFT_BY_PASTING = (
+    (r"(?m)^```", "a Markdown fence does not belong here; delete the lines that start with ```"),
+    (r"[:=-]\xa0|\xa0=", "a no-break space (U+00A0) stands where a plain space is needed"),
 )
 
 
@@ -49,6 +54,14 @@ def read_text(path: Path, *, limit: int = MAX_BYTES) -> str:
         cause = f"is not valid {encoding.upper()} text; save it as UTF-8"
         raise FileProblem(path, line, cause) from None
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def left_by_pasting(text: str, path: Path) -> FileProblem | None:
+    """The likely cause of a syntax error in text that was copied from a chat or a page."""
+    for pattern, cause in _LEFT_BY_PASTING:
+        if found := re.search(pattern, text):
+            return FileProblem(path, text.count("\n", 0, found.start()) + 1, cause)
+    return None
 
 
 def _encoding(data: bytes) -> str:

@@ -11,7 +11,7 @@ from typing import Any
 
 import yaml
 
-from quorumkit_reference.textfile import FileProblem, read_text
+from quorumkit_reference.textfile import FileProblem, left_by_pasting, read_text
 
 __all__ = ["MAX_DEPTH", "MAX_EXPANSION", "FileProblem", "Located", "parse_yaml", "read_yaml"]
 
@@ -56,7 +56,7 @@ def parse_yaml(text: str, path: Path, *, repeats: list[FileProblem] | None = Non
     try:
         return _Builder(text, path, repeats).document()
     except yaml.MarkedYAMLError as error:
-        raise _syntax_problem(error, text, path) from None
+        raise left_by_pasting(text, path) or _syntax_problem(error, text, path) from None
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, max(text.find(chr(error.character)), 0)) + 1
         cause = f"the control character U+{error.character:04X} is not allowed"

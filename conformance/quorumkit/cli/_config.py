@@ -8,7 +8,7 @@ import click
 
 from quorumkit.cli._run import command as run
 from quorumkit.errors import FileProblem, unknown
-from quorumkit_reference.textfile import read_text
+from quorumkit_reference.textfile import left_by_pasting, read_text
 
 
 def read_config(folder: Path) -> dict[str, Any]:
@@ -34,7 +34,8 @@ def _parsed(text: str, path: Path) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         place = re.search(r" \(at line (\d+), column \d+\)", str(error))
         line = int(place[1]) if place else text.rstrip().count("\n") + 1
-        raise FileProblem(path, line, f"invalid TOML: {error}") from None
+        problem = FileProblem(path, line, f"invalid TOML: {error}")
+        raise left_by_pasting(text, path) or problem from None
 
 
 def _defaults(table: dict[str, Any], path: Path, text: str, start: int) -> dict[str, Any]:

@@ -9,7 +9,8 @@ from quorumkit.errors import FileProblem
 from quorumkit.plugin import Choices, Level
 from quorumkit_reference.textfile import read_text
 
-_START = re.compile(r"[-*] +\*\*([A-Z][A-Z0-9]*-[0-9]+)\*\*(.*)")
+_START = re.compile(r"[-*+]\s+\*\*([A-Z][A-Z0-9]*-[0-9]+)\*\*(.*)")
+_LOOK_ALIKE = re.compile(r"[^A-Za-z]*[A-Z][A-Z0-9]*-[0-9]+\W*\((MUST|SHOULD)")
 _TAG = re.compile(r"\s*\((MUST|SHOULD)(;[^()]*)?\)(.*)", re.DOTALL)
 _FEATURES = re.compile(r"features? (`[\w-]+`(, `[\w-]+`)*)")
 _CHOICE = re.compile(r"choice `([\w-]+): ([\w-]+)`")
@@ -40,7 +41,7 @@ def read_spec(path: Path) -> Spec:
 def parse_spec(markdown: str, path: Path) -> Spec:
     """Raises `FileProblem`."""
     requirements: dict[str, Requirement] = {}
-    for line, id, item in _items(markdown):
+    for line, id, item in _items(markdown, path):
         if id in requirements:
             raise FileProblem(path, line, f"{id} repeats that on line {requirements[id].line}")
         requirements[id] = _requirement(id, item.rstrip(), path, line)
@@ -49,7 +50,7 @@ def parse_spec(markdown: str, path: Path) -> Spec:
     return Spec(path, markdown, requirements)
 
 
-def _items(markdown: str) -> Iterator[tuple[int, str, str]]:
+def _items(markdown: str, path: Path) -> Iterator[tuple[int, str, str]]:
     """Each requirement's line, id and the rest of its list item."""
     lines = markdown.split("\n")
     fenced = False
@@ -61,6 +62,8 @@ def _items(markdown: str) -> Iterator[tuple[int, str, str]]:
                 end += 1
             rest = (line.removeprefix("  ") for line in lines[index + 1 : end])
             yield index + 1, start[1], "\n".join([start[2], *rest])
+        elif not fenced and _LOOK_ALIKE.match(line):
+            raise FileProblem(path, index + 1, "a requirement must begin `- **ABC-1** (MUST)`")
 
 
 def _requirement(id: str, item: str, path: Path, line: int) -> Requirement:

@@ -88,6 +88,8 @@ BOMB = "a: &a [1,1,1,1,1,1,1,1,1,1]\n" + "".join(f"a{n}: &a [{'*a,' * 10}]\n" fo
         (f"{CLEAN}---\nprofile: gate\n", ":19: a second document"),
         (f"{CLEAN}profile: gate\n", ":19: the key 'profile' repeats that on line 2"),
         (f"format: 2\n{CLEAN}", ":1: format 2 is not 1; upgrade quorumkit"),
+        (f"```yaml\n{CLEAN}```\n", ":1: a Markdown fence"),
+        (CLEAN.replace("profile: ", "profile:\xa0"), ":2: a no-break space"),
         ("- a\n", ":1: a fixture file must be a mapping"),
         (CLEAN.encode("latin-1"), ":13: is not valid UTF-8"),
         ("a: !!python/object x", ":1: the tag"),

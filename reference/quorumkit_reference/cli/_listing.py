@@ -1,6 +1,5 @@
 """A YAML list in a file, which knows where a refused entry stands."""
 
-import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -12,21 +11,6 @@ from quorumkit_reference.protocol.gate import vote_from
 from quorumkit_reference.yamlfile import FileProblem, Located, parse_yaml
 
 _VARIATION_SELECTORS = dict.fromkeys((0xFE0E, 0xFE0F))
-_LEFT_BY_PASTING = (
-    (r"(?m)^```", "a Markdown fence is not YAML; delete the lines that start with ```"),
-    (r"[:-]\xa0", "a no-break space (U+00A0) stands where YAML needs a plain space"),
-)
-
-
-def parse(text: str, path: Path) -> Any:
-    """Like `parse_yaml`, but it names the cause when text was pasted from a chat or a page."""
-    try:
-        return parse_yaml(text, path)
-    except FileProblem as problem:
-        for pattern, cause in _LEFT_BY_PASTING:
-            if problem.cause.startswith("invalid YAML") and (found := re.search(pattern, text)):
-                raise FileProblem(path, text.count("\n", 0, found.start()) + 1, cause) from None
-        raise
 
 
 class Listing:
@@ -34,7 +18,7 @@ class Listing:
 
     def __init__(self, text: str, path: Path, key: str) -> None:
         self.path = path
-        self.document = entries = parse(text, path)
+        self.document = entries = parse_yaml(text, path)
         self._text = text
         self._key = key
         self._line = text.count("\n", 0, len(text) - len(text.lstrip())) + 1

@@ -4,12 +4,12 @@ import os
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from quorumkit_reference.cli._listing import Listing, name_as_text, parse, votes_in
+from quorumkit_reference.cli._listing import Listing, name_as_text, votes_in
 from quorumkit_reference.cli._role_file import check_role_file
 from quorumkit_reference.gate import DEFAULT_ROLES, Decision, InvalidPanel, Knobs, Roster, Vote
 from quorumkit_reference.protocol.gate import arbiter_for, knobs_from, roster_from
 from quorumkit_reference.textfile import FileProblem, read_text
-from quorumkit_reference.yamlfile import Located
+from quorumkit_reference.yamlfile import Located, parse_yaml
 
 MAX_BYTES = 2**20
 
@@ -53,7 +53,7 @@ class PanelReader:
         return roster
 
     def _knobs(self, path: Path) -> Knobs:
-        document = parse(_text(path), path)
+        document = parse_yaml(_text(path), path)
         settings = _settings_in(document, path)
         self._warn_of_others(path, document, ("gate",))
         if not settings:
