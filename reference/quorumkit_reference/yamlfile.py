@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from yaml import AliasEvent, MappingEndEvent, MappingStartEvent, ScalarEvent, SequenceEndEvent
 
 from quorumkit_reference.textfile import FileProblem, left_by_pasting, read_text
 
@@ -105,22 +106,22 @@ class _Builder:
 
     def _value(self, event: Any, depth: int) -> Any:
         kind = type(event)
-        if kind is yaml.AliasEvent:
+        if kind is AliasEvent:
             return self._alias(event, depth)
         if event.tag:
             raise self._problem(event, f"the tag {event.tag} is not supported; quote it if text")
         value: Any
-        if kind is yaml.ScalarEvent:
+        if kind is ScalarEvent:
             value = event.value
             if not event.style:
                 value = self._plain[value] if value in self._plain else self._resolve(event)
         elif depth > MAX_DEPTH:
             raise self._too_deep(event)
-        elif kind is yaml.MappingStartEvent:
+        elif kind is MappingStartEvent:
             value = self._mapping(event, depth + 1)
         else:
             value = []
-            while type(element := self._next()) is not yaml.SequenceEndEvent:
+            while type(element := self._next()) is not SequenceEndEvent:
                 value.append(self._value(element, depth + 1))
         if event.anchor:
             self._anchors[event.anchor] = value
@@ -142,14 +143,15 @@ class _Builder:
         mapping.lines = lines
         merged: Any = None
         event: Any
-        while type(event := self._next()) is not yaml.MappingEndEvent:
-            if type(event) is not yaml.ScalarEvent or event.tag:
+        next_event, value_of = self._next, self._value
+        while type(event := next_event()) is not MappingEndEvent:
+            if type(event) is not ScalarEvent or event.tag:
                 raise self._problem(event, "a key must be plain text")
             key = event.value
             if key in lines:
                 self._repeated(event, lines[key])
-            lines[key] = event.start_mark.line + 1
-            mapping[key] = self._value(self._next(), depth)
+            lines[key] = event.start_mark.line + 1  # type: ignore[union-attr]
+            mapping[key] = value_of(next_event(), depth)
             if key == "<<" and not event.style:
                 merged = event
         if merged:

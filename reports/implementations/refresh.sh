@@ -3,7 +3,8 @@
 #
 #     reports/implementations/refresh.sh [NAME...]
 #
-# With no name it writes them all. OUTPUT names another folder for them.
+# With no name it writes them all. OUTPUT names another folder for them. Otherwise the matrix is
+# written too, and the name `matrix` writes only that.
 # Each example's README says what it needs installed.
 set -eu
 
@@ -39,6 +40,11 @@ for name; do
     macp) run --python "$EXAMPLES/macp/adapter.py:MacpAdapter" ;;
     node-red) run --exec "node $EXAMPLES/node-red/adapter.js $EXAMPLES/node-red/sample/sensor-consensus.js" ;;
     claude-flow) run --exec "node $EXAMPLES/claude-flow/adapter.js" ;;
+    matrix) ;;
     *) die "there is no implementation called $name" ;;
     esac
 done
+
+if [ "$OUTPUT" = reports/implementations ]; then
+    quorumkit matrix "$OUTPUT"/*.json --report reports/matrix.md --report reports/matrix.html
+fi

@@ -1,6 +1,7 @@
 """What the commands print, with colour only where it is wanted."""
 
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -9,6 +10,9 @@ from typing import Protocol
 
 import click
 
+# GitHub Actions obeys a line that starts with `::`, and `##[` anywhere.
+_RUNNER_COMMAND = re.compile(r"^(?:[^\S\n]|\x1b\[\d*m)*::|##\[", re.MULTILINE)
+
 
 def say(lines: Iterable[str]) -> None:
     """Prints lines that are already printable."""
@@ -16,7 +20,13 @@ def say(lines: Iterable[str]) -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
     colour = False if is_plain else bool(os.environ.get("FORCE_COLOR")) or None
-    click.echo("".join(f"{line}\n" for line in lines), nl=False, color=colour)
+    click.echo(_harmless("".join(f"{line}\n" for line in lines)), nl=False, color=colour)
+
+
+def _harmless(text: str) -> str:
+    if "::" not in text and "##[" not in text:
+        return text
+    return _RUNNER_COMMAND.sub(lambda found: f"{found[0][:-1]}\\u{ord(found[0][-1]):04x}", text)
 
 
 def complain(message: str) -> None:
@@ -24,7 +34,8 @@ def complain(message: str) -> None:
     from quorumkit.reporting.values import printable
 
     first, *rest = map(printable, message.rstrip().split("\n"))
-    click.echo("\n".join([f"quorumkit: {first}", *(f"  | {line}" for line in rest)]), err=True)
+    text = "\n".join([f"quorumkit: {first}", *(f"  | {line}" for line in rest)])
+    click.echo(_harmless(text), err=True)
 
 
 class Progress(Protocol):

@@ -4,6 +4,8 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+import click
+
 from quorumkit.cli._console import progress, say
 from quorumkit.cli._setup import Options, corpus_from, run_from, settings_from, transport_from
 from quorumkit.cli._signals import Stoppable
@@ -60,7 +62,8 @@ def publish(report: Report, paths: Sequence[Path], *, quiet: bool, verbose: bool
     if os.environ.get("GITHUB_ACTIONS"):
         from quorumkit.reporting import github
 
-        say(github.publish(report, os.environ))
+        for annotation in github.publish(report, os.environ):
+            click.echo(annotation.encode(errors="backslashreplace"))
 
 
 def _gate(path: Path | None, *, update: bool) -> Callable[[Report], Report]:

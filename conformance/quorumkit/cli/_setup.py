@@ -28,6 +28,7 @@ def corpus_from(options: Options) -> Corpus:
         return load_corpus(fixtures, built_in=not options.get("no_builtin"))
     finally:
         gc.freeze()
+        gc.set_threshold(50_000)  # A batch of scenarios is short-lived, and has no cycles either.
         gc.enable()
 
 

@@ -52,11 +52,13 @@ def report_from(document: Any, path: Path) -> Report:
         cause = f"has the format {version}, and this kit reads format {FORMAT}; upgrade quorumkit"
         raise FileProblem(path, None, cause)
     try:
-        report = msgspec.convert(document, Report)
-    except msgspec.ValidationError as error:
+        # By way of JSON, which refuses half an emoji.
+        report = msgspec.json.decode(msgspec.json.encode(document), type=Report)
+    except (ValueError, msgspec.MsgspecError, RecursionError) as error:
         raise FileProblem(path, None, f"is a damaged report: {error}") from None
     for name, check in report.checks.items():
-        for id in set(check.requirements) - report.requirements.keys():
+        ids = set(check.requirements).union(*(each.requirements for each in check.failures))
+        for id in ids - report.requirements.keys():
             raise FileProblem(path, None, f"is a damaged report: {name!r} names no known {id!r}")
     return report
 

@@ -36,6 +36,7 @@ def test_a_standing_failure_does_not_hide_a_new_one_in_the_same_sweep():
         (lambda text: "[" * 100_000, "too deep"),
         (lambda text: "[]", "no `format` number"),
         (lambda text: json.dumps({**json.loads(text), "format": 2}), "upgrade quorumkit"),
+        (lambda text: text.replace("A count", "\\ud83d"), "is a damaged report"),
         (lambda text: text.replace('"pass"', '"fine"'), "is a damaged report"),
         (lambda text: text.replace('["THR-1"]', '["X-1"]'), "is a damaged report"),
     ],

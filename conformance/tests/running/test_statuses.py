@@ -122,3 +122,15 @@ def test_the_routing_suite_prints_its_27_lines_in_order(kit):
     assert lines[1:28] == [f"  pass  {string.strip(chr(34))}" for string in strings if string]
     assert lines[1] == "  pass  first reading emits sourceadded then triggered"
     assert lines[27] == "  pass  missing topic is reading ignored:true"
+
+
+def test_on_github_only_the_kits_own_lines_are_commands(kit, monkeypatch):
+    monkeypatch.setenv("GITHUB_ACTIONS", "true")
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", "summary.md")
+    options = adapter(miscounts("ada", result={"error": "##[warning]x"}))
+    Path("sample.py").write_text(Path("sample.py").read_text().replace('"sample"', '"::notice::x"'))
+    printed = kit("run", *options, *tallies("ada")).out
+    (command,) = [line for line in printed.splitlines() if line.lstrip().startswith("::")]
+    assert command.startswith("::error file=tallies.yaml,line=8")
+    assert "##[" not in printed.replace(command, "")
+    assert "ada" in Path("summary.md").read_text()
