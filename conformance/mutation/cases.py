@@ -1,0 +1,124 @@
+"""One profile's suite as a list of cases, each tried once on the unmutated reference.
+
+A case remembers the lines that it ran, so that a mutant meets only the cases that can reach it.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from msgspec.json import encode
+
+from mutation.reference import Line, traced
+from mutation.trials import FixtureTrial, InvariantTrial, SweepTrial, fingerprint
+from mutation.workers import mapped
+from quorumkit.adapters import Claim
+from quorumkit.corpus import Check, Probe, Scenario, Suite
+from quorumkit.plugin import Choices, Invariant, Steps, Sweep
+from quorumkit.running import Settings
+from quorumkit.running._drawing import draw
+from quorumkit.running._generated import _DRAWS, context_for
+from quorumkit.running._trials import Verification
+from quorumkit.running.judge import Judge
+from quorumkit.running.plan import is_claimed
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    checks: tuple[Check, ...]
+    choices: Choices
+    lines: frozenset[Line]
+    trial: FixtureTrial | SweepTrial | InvariantTrial
+
+
+class FalseAlarm(Exception):
+    """A check fails with no mutation, so a kill would prove nothing."""
+
+
+def fixture_cases(suite: Suite, checks: Sequence[Check]) -> list[Case]:
+    """Every fixture under each combination of choices that matters to it. MUST comes first."""
+    cases = []
+    for judge in _judges(suite):
+        users: dict[Scenario, list[tuple[Check, Probe]]] = {}
+        for check in checks:
+            for probe in check.probes if _is_claimed(judge, check) else ():
+                users.setdefault(probe.scenario, []).append((check, probe))
+        cases += [_fixture_case(judge, each.steps, probes) for each, probes in users.items()]
+    distinct: dict[object, Case] = {}
+    for case in cases:
+        distinct.setdefault(_behaviour(case), case)
+    return sorted(distinct.values(), key=lambda case: case.checks[0].level)
+
+
+def generated_cases(suite: Suite, checks: Sequence[Check], jobs: int) -> list[Case]:
+    """Each sweep and invariant at standard depth, under each value of every choice."""
+    runs = [
+        (judge, check)
+        for check in checks
+        if check.generator
+        for judge in _covering([each for each in _judges(suite) if _is_claimed(each, check)])
+    ]
+    sweeps = [run for run in runs if run[1].kind == "sweep"]
+    recorded = mapped(lambda run: list(_record_sweep(*run)), sweeps, jobs)
+    cases = [
+        Case((check,), judge.claim.choices, lines, SweepTrial(judge, request, answer, check))
+        for (judge, check), scenarios in zip(sweeps, recorded, strict=True)
+        for request, answer, lines in scenarios
+    ]
+    invariants = [run for run in runs if run[1].kind == "property"]
+    return cases + [case for run in invariants for case in _invariant_cases(*run)]
+
+
+def _behaviour(case: Case) -> object:
+    """Choices do not matter to a scenario that runs the same lines to the same answer."""
+    assert isinstance(case.trial, FixtureTrial)
+    return case.checks, case.lines, case.trial.request, case.trial.right_answer
+
+
+def _judges(suite: Suite) -> list[Judge]:
+    profile = suite.profile
+    features = frozenset(profile.features).difference(profile.command_features)
+    return [Judge(suite, Claim(profile.name, features, each)) for each in suite.every_choice({})]
+
+
+def _is_claimed(judge: Judge, check: Check) -> bool:
+    return is_claimed(judge.claim, check.features, check.choices)
+
+
+def _covering(judges: list[Judge]) -> Iterator[Judge]:
+    missing = {choice for judge in judges for choice in judge.claim.choices.items()}
+    while judges:
+        best = max(judges, key=lambda judge: len(missing & judge.claim.choices.items()))
+        yield best
+        missing -= best.claim.choices.items()
+        judges = judges if missing else []
+
+
+def _fixture_case(judge: Judge, steps: Steps, probes: list[tuple[Check, Probe]]) -> Case:
+    results, lines = traced(judge.suite.profile.reference, steps, judge.claim.choices)
+    trial = FixtureTrial(judge, encode(steps), fingerprint(results), probes)
+    if failed := trial.judged(results):
+        raise FalseAlarm(f"the reference fails {failed[0].name!r}")
+    return Case(tuple(check for check, _ in probes), judge.claim.choices, lines, trial)
+
+
+def _record_sweep(judge: Judge, check: Check) -> Iterator[tuple[bytes, int, frozenset[Line]]]:
+    """Plain values, which a worker can hand back."""
+    sweep = check.generator
+    assert isinstance(sweep, Sweep)
+    for steps in map(judge.suite.bind, sweep.scenarios(context_for(check, judge, Settings()))):
+        if sweep.exhaustive or judge.admits(steps, check.level):
+            results, lines = traced(judge.suite.profile.reference, steps, judge.claim.choices)
+            yield encode(steps), fingerprint(results), lines
+
+
+def _invariant_cases(judge: Judge, check: Check) -> Iterator[Case]:
+    invariant = check.generator
+    assert isinstance(invariant, Invariant)
+    context = context_for(check, judge, Settings())
+    verification = Verification(judge, check.level, invariant, context)
+    for steps in draw(invariant, context, _DRAWS):
+        trial = InvariantTrial(verification, steps, check)
+        failed, lines = traced(trial.failures, judge.suite.profile.reference)
+        if failed:
+            raise FalseAlarm(f"the reference fails {check.name!r}")
+        yield Case((check,), judge.claim.choices, lines, trial)

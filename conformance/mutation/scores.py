@@ -1,0 +1,74 @@
+"""What is measured of one profile, as `reports/strength.json` keeps it."""
+
+from collections.abc import Sequence
+from statistics import median
+from typing import Literal, Self
+
+from msgspec import Struct
+
+from mutation.excuses import LeftOut
+from mutation.faults import Catch
+
+
+class MutantScore(Struct, frozen=True, kw_only=True):
+    files: list[str]
+    left_out: list[LeftOut]
+    total: int
+    killed: dict[str, int]
+    """By the symptom of the first failure."""
+    missed_by_fixtures: list[str]
+    """Those that only a sweep or an invariant killed."""
+    excused: dict[str, int]
+    """By reason."""
+    survived: list[str]
+    stale: list[str]
+
+
+class FaultScore(Struct, frozen=True, kw_only=True):
+    total: int
+    caught: int
+    rightly_named: int
+    median_named: float
+    most_named: int
+
+    @classmethod
+    def of(cls, catches: Sequence[Catch]) -> Self:
+        counts = [len(catch.named) for catch in catches if catch.named]
+        return cls(
+            total=len(catches),
+            caught=len(counts),
+            rightly_named=sum(catch.is_rightly_named for catch in catches),
+            median_named=median(counts or [0]),
+            most_named=max(counts, default=0),
+        )
+
+
+class CheckScore(Struct, frozen=True, kw_only=True):
+    by_fault: int
+    by_mutant: int
+    idle: list[str]
+    """Those that nothing was seen to fail."""
+
+
+class Score(Struct, frozen=True, kw_only=True):
+    mutants: MutantScore
+    faults_by_fixtures: FaultScore
+    faults_at_standard: FaultScore
+    stride: int
+    """Every so many faults ran at standard depth, with all that the fixtures missed or misnamed."""
+    escaped: list[str]
+    """The faults that were missed or misnamed at standard depth too."""
+    checks: CheckScore
+
+    def problems(self) -> list[str]:
+        return [
+            *(f"survived: {name}" for name in self.mutants.survived),
+            *(f"stale in excused.toml: {name}" for name in self.mutants.stale),
+            *(f"fault missed or misnamed: {name}" for name in self.escaped),
+            *(f"check that caught nothing: {name}" for name in self.checks.idle),
+        ]
+
+
+class Scores(Struct, frozen=True):
+    format: Literal[1]
+    profiles: dict[str, Score]
