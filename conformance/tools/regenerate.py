@@ -44,7 +44,8 @@ def _lock(corpus: Corpus) -> str:
 
 
 def _help(command: click.Command, parent: click.Context | None, name: str) -> Iterator[str]:
-    context = click.Context(command, parent, name, terminal_width=100, max_content_width=100)
+    settings = {"terminal_width": 100, "max_content_width": 100, **command.context_settings}
+    context = click.Context(command, parent, name, **settings)
     if isinstance(command, click.Group):
         for each in command.list_commands(context):
             yield from _help(command.get_command(context, each) or command, context, each)

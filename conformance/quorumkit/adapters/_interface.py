@@ -1,5 +1,6 @@
 """All that the runner knows about a transport."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal, Protocol, TypeAlias
 
@@ -46,6 +47,8 @@ class Breakdown(Struct, frozen=True):
     message: str
     hint: str = ""
     stderr: str = ""
+    waited: float = math.inf
+    """For a hang in which replies may have been held back: the time-out, in seconds."""
 
     def __str__(self) -> str:
         stderr = self.stderr and f"Its standard error ends:\n{self.stderr}"
@@ -85,7 +88,7 @@ class Traits(Struct, frozen=True, kw_only=True):
     sample: int | None = None
     """Where a scenario is costly: how many of each generated check's to run at standard depth."""
     parallel: bool = True
-    """False for a transport that spreads its own work over the cores."""
+    """False where a second connection would not be a second process with a core of its own."""
     runs_command: bool = False
     """It tests a profile's `command_features`, and any refusal matches any code."""
 

@@ -121,4 +121,5 @@ class Pipes:
             hint = "It answered once its input ended. Flush after each reply, or raise --timeout."
         else:
             hint = "Read a line at a time and flush each reply. If it is slow, raise --timeout."
-        return Broken(Breakdown("hang", f"the adapter gave no answer in {timeout:g} s", hint))
+        message = f"the adapter gave no answer in {timeout:g} s"
+        return Broken(Breakdown("hang", message, hint, waited=timeout))

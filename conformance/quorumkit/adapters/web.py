@@ -36,7 +36,11 @@ class Web:
             if len(secret) >= _SHORTEST_SECRET
         ]
         shown = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
-        self.traits = Traits(name="url", arguments=("--url", shown))
+        self.traits = Traits(name="url", arguments=("--url", shown), parallel=False)
+        # One socket and one request at a time, which is all that the simplest servers take.
+        kind = HTTPSConnection if parts.scheme == "https" else HTTPConnection
+        self.http = kind(parts.hostname or "", parts.port or kind.default_port, timeout=timeout)
+        self.http.response_class = TimelyResponse
 
     def connect(self) -> "_WebConnection":
         return _WebConnection(self)
@@ -65,9 +69,7 @@ class _WebConnection:
         url = web.url
         self._target = quote(f"{url.path or '/'}{url.query and '?'}{url.query}", "%/?&=:@+,;$!*'()")
         self._headers = {"Content-Type": "application/json", **web.headers}
-        kind = HTTPSConnection if url.scheme == "https" else HTTPConnection
-        self._http = kind(url.hostname or "", url.port or kind.default_port, timeout=web.timeout)
-        self._http.response_class = TimelyResponse
+        self._http = web.http
         self._id = 0
         try:
             self.hello = wire.decode_hello(self._post(wire.HELLO))

@@ -56,7 +56,7 @@ def _definitions(suite: Suite) -> Schema:
     requirements = _list_of(_one_of(list(suite.spec.requirements)))
     return {
         f"{name}-file": {"properties": {**needs, "scenarios": _list_of(scenario)}},
-        f"{name}-steps": _list_of({"anyOf": [step, _ref(f"{name}-steps"), _MACRO]}),
+        f"{name}-steps": _list_of({"anyOf": [step, _ref(f"{name}-steps"), _MACRO, _VARIABLE]}),
         f"{name}-check": _of_form(CHECK, requirements=requirements),
     }
 
@@ -68,7 +68,7 @@ def _step(operation: Operation, profile: str) -> Schema:
     fields: Schema = {field: {} for field in ("op", *operation.required, *operation.optional)}
     return {
         "required": list(operation.required),
-        "properties": {**fields, "checks": _list_of({"anyOf": [check, _MACRO]})},
+        "properties": {**fields, "checks": _list_of({"anyOf": [check, _MACRO, _VARIABLE]})},
         "additionalProperties": False,
     }
 

@@ -55,6 +55,12 @@ def _together(*options: _Option) -> Callable[[_Command], _Command]:
     return decorate
 
 
+def _not_nan(ctx: click.Context, _: click.Parameter, seconds: float) -> float:
+    if seconds != seconds:
+        raise click.BadParameter("must be a number")
+    return seconds
+
+
 def _cores() -> int:
     affinity = getattr(os, "sched_getaffinity", None)
     return len(affinity(0)) if affinity else os.cpu_count() or 1
@@ -80,6 +86,7 @@ adapter_options = _together(
     click.option(
         "--timeout",
         type=click.FloatRange(0, 86400, min_open=True),
+        callback=_not_nan,
         default=10.0,
         show_default=True,
         metavar="SECONDS",

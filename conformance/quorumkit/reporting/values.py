@@ -10,6 +10,13 @@ from quorumkit._json import ABSENT
 _ELLIPSIS = "…"
 _LONGEST_TEXT = 300
 _DEEPEST = 12
+_IN_WORDS = {
+    "$absent": "nothing",
+    "$present": "any value",
+    "$length": "a length of {}",
+    "$contains": "a list with {}",
+    "$not": "anything but {}",
+}
 # Control characters, and those that reorder or break a line unseen.
 _UNPRINTABLE = re.compile(
     "[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
@@ -24,9 +31,9 @@ def printable(text: str) -> str:
 
 
 def show(value: Any) -> str:
-    """A value as one printable line of JSON."""
-    if value == {"$absent": True}:
-        return "nothing"
+    """A value as one printable line of JSON, and a matcher in words."""
+    if isinstance(value, dict) and len(value) == 1 and (matcher := next(iter(value))) in _IN_WORDS:
+        return _IN_WORDS[matcher].format(show(value[matcher]))
     return printable(json.dumps(value, ensure_ascii=False))
 
 

@@ -9,7 +9,6 @@ from quorumkit.reporting.causes import Symptom
 from quorumkit.reporting.grading import counts
 from quorumkit.reporting.model import CheckReport, Claims, Report, RequirementReport, Status
 from quorumkit.reporting.terminal import cause_lines
-from quorumkit.reporting.values import show
 
 MEANINGS: dict[Status, str] = {
     "error": "the adapter crashed, hung or broke the protocol",
@@ -31,12 +30,6 @@ SIGNS = {
 }
 """A shape for each status and verdict, so that none is told by colour alone."""
 INTERRUPTED = "The run was interrupted. This is only what had finished."
-_MATCHERS = {
-    "$not": "anything but {}",
-    "$contains": "a list with {}",
-    "$length": "a length of {}",
-    "$present": "any value",
-}
 
 
 def counted(count: int, noun: str) -> str:
@@ -119,15 +112,6 @@ def outcome(check: CheckReport) -> str:
     if check.baseline:
         return f"in the baseline ({check.baseline.reason or 'no reason given'}): {said}"
     return said
-
-
-def expectation(expected: object) -> str:
-    """An expected value, with a matcher in words where it is the whole of it."""
-    if isinstance(expected, dict) and len(expected) == 1:
-        [(key, part)] = expected.items()
-        if key in _MATCHERS:
-            return _MATCHERS[key].format(show(part))
-    return show(expected)
 
 
 def in_full(report: Report, symptom: Symptom) -> str:

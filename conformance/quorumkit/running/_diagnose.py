@@ -60,25 +60,25 @@ class Diagnosis:
     def _investigate(self, example: _Example) -> Failure:
         finding = example.finding
         if finding.breakdown and finding.breakdown.kind == "hang":
-            return self._explain(finding)
+            return self._explain(example.steps, finding)
         with Session(self._transport) as fresh:
             confirmed = self._attempt(example.steps, fresh)
             if confirmed is None:
                 return self._unrepeatable(example)
             shrinker = Shrinker(example.steps, confirmed, self._trial, fresh)
             shrinker.shrink()
-        if shrinker.steps is not example.steps:
-            # Shrinking ran in one process, where leaked state could have made it go astray.
-            confirmed = self._afresh([shrinker.steps]) or confirmed
-        return self._explain(confirmed)
+        # Shrinking ran in one process, where leaked state could have made it go astray.
+        if shrinker.steps is not example.steps and (shrunk := self._afresh([shrinker.steps])):
+            return self._explain(shrinker.steps, shrunk)
+        return self._explain(example.steps, confirmed)
 
     def _unrepeatable(self, example: _Example) -> Failure:
         repeatability = self._judge.suite.profile.repeatability
         for earlier in filter(None, (example.steps, example.earlier)):
             if finding := self._afresh([earlier, example.steps]):
-                after = self._judge.suite.bind(earlier)
-                return replace(self._explain(finding, repeatability), recurs=False, after=after)
-        return replace(self._explain(example.finding, repeatability), recurs=False)
+                failure = self._explain(example.steps, finding, repeatability)
+                return replace(failure, recurs=False, after=self._judge.suite.bind(earlier))
+        return replace(self._explain(example.steps, example.finding, repeatability), recurs=False)
 
     def _afresh(self, scenarios: Sequence[Steps]) -> Finding | None:
         """How the last of these goes wrong in a new process."""
@@ -91,6 +91,10 @@ class Diagnosis:
                 return outcome
         return None
 
-    def _explain(self, finding: Finding, suspects: Sequence[str] = ()) -> Failure:
-        suspects = (not finding.breakdown and suspects) or blamed(finding, self._judge)
-        return explained(finding, self._judge, binding(suspects, finding, self._check, self._judge))
+    def _explain(self, steps: Steps, finding: Finding, suspects: Sequence[str] = ()) -> Failure:
+        judge, check = self._judge, self._check
+        suspects = (not finding.breakdown and suspects) or blamed(finding, judge)
+        # A SHOULD sweep may have shrunk to a scenario that shows a broken MUST.
+        level = judge.level_of(judge.suite.bind(steps)) if check.kind == "sweep" else None
+        broken = binding(suspects, level or check.level, judge)
+        return explained(finding, judge, broken or check.requirements)

@@ -8,10 +8,9 @@ import msgspec
 
 from quorumkit._json import JsonPath, Results, Steps
 from quorumkit.adapters import Breakdown, Reply
-from quorumkit.corpus import Check
 from quorumkit.corpus.matching import Difference
 from quorumkit.figures import Figure
-from quorumkit.plugin import Mismatch
+from quorumkit.plugin import Level, Mismatch
 from quorumkit.reporting import model
 from quorumkit.reporting.values import as_written, brief, clipped, describe_path
 from quorumkit.running.judge import Judge, Judgement
@@ -63,16 +62,15 @@ def blamed(finding: Finding, judge: Judge) -> Sequence[str]:
     )
 
 
-def binding(ids: Sequence[str], finding: Finding, check: Check, judge: Judge) -> list[str]:
-    """Those of `ids` that bind this implementation on this scenario, else all the check's own."""
-    level = judge.level_of(finding.steps) or check.level
+def binding(ids: Sequence[str], level: Level, judge: Judge) -> list[str]:
+    """Those of `ids` that bind this implementation, at this level."""
     known = judge.suite.spec.requirements
     return [
         id
         for id in ids
         if known[id].level == level
         and is_claimed(judge.claim, known[id].features, known[id].choices)
-    ] or list(check.requirements)
+    ]
 
 
 def is_wrong_approval(finding: Finding, judge: Judge) -> bool:

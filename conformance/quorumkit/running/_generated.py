@@ -48,6 +48,8 @@ def run_generated(check: Check, judge: Judge, session: Session, settings: Settin
         outcomes = ((steps, trial.attempt(steps, session)) for steps in drawn)
         population = hashlib.sha256(msgspec.json.encode(drawn)).hexdigest()
     _count(outcomes, tally, diagnosis)
+    if tally.failed:
+        session.close()  # The diagnosis starts its own, and some adapters cannot run twice at once.
     return tally.report(diagnosis.failures(), settings.depth, population)
 
 

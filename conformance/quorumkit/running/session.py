@@ -1,5 +1,6 @@
 """Keeps an adapter running: restarts it, finds the scenario to blame, and knows when to give up."""
 
+import time
 from collections import Counter
 from collections.abc import Generator, Sequence
 from types import TracebackType
@@ -32,6 +33,7 @@ class Session:
         self._in_a_row = 0
         self._in_all: Counter[str] = Counter()
         self._has_answered = False
+        self._is_slow = False
 
     def __enter__(self) -> Self:
         return self
@@ -70,6 +72,10 @@ class Session:
             yield reply
 
     def _replies(self, claim: Claim, scenarios: Sequence[Steps]) -> Generator[Reply]:
+        if self._is_slow and len(scenarios) > 1:
+            for steps in scenarios:
+                yield from self._replies(claim, [steps])
+            return
         answered = 0
         try:
             for reply in self._connected(claim).exchange(claim, scenarios):
@@ -85,10 +91,15 @@ class Session:
     def _replay(self, claim: Claim, unanswered: Sequence[Steps], first: Breakdown) -> list[Reply]:
         """Replies may have been lost in a buffer, so only sending singly shows the one to blame."""
         replies: list[Reply] = []
+        start = time.monotonic()
         for steps in unanswered:
             replies += self._replies(claim, [steps])
             if self._connection is None:
                 return replies
+        if first.kind == "hang" and time.monotonic() - start > first.waited / 2:
+            # An adapter may hold its replies until it has no more input, and this one was busy.
+            self._is_slow = True
+            return replies
         hint = (
             "It did not happen again when the scenarios were sent one at a time, so this one may "
             "be innocent. The adapter must take requests that arrive together, and keep no state."
@@ -100,8 +111,11 @@ class Session:
             try:
                 self._connection = self.transport.connect()
             except AdapterDidNotStart as error:
-                self.abandoned[claim.profile] = f"the adapter could not be started again: {error}"
-                raise GaveUp from None
+                self.abandoned[claim.profile] = "the adapter could not be started again"
+                message, _, details = str(error).partition("\n")
+                hint = "If only one copy of it can run at a time, use --jobs 1."
+                cause = f"the adapter could not be started again: {message}"
+                raise Broken(Breakdown("crash", cause, hint, details)) from None
         return self._connection
 
     def _lose_patience(self, profile: str, breakdown: Breakdown) -> None:
@@ -111,5 +125,5 @@ class Session:
         is_hopeless = bool(self.abandoned) and not self._has_answered
         in_a_row = _COST["hang"] if is_hopeless else _PATIENCE_IN_A_ROW
         if self._in_a_row >= in_a_row or self._in_all[profile] >= _PATIENCE_IN_ALL:
-            self.abandoned[profile] = "the adapter broke down again and again"
+            self.abandoned.setdefault(profile, "the adapter broke down again and again")
             self._in_a_row = 0

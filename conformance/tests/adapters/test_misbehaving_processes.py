@@ -59,7 +59,13 @@ def test_the_scenario_to_blame_is_named_and_the_others_still_run(kit, name, said
 
 @pytest.mark.parametrize(
     "name",
-    ["floods_standard_error", "ends_lines_with_crlf", "will_not_exit", "leaves_children_behind"],
+    [
+        "floods_standard_error",
+        "ends_lines_with_crlf",
+        "will_not_exit",
+        "leaves_children_behind",
+        "is_slow_and_holds_its_replies",
+    ],
 )
 def test_bad_manners_with_right_answers_pass_and_leave_no_process(kit, name):
     run = kit("run", *misbehaving(name), *tallies(*VOTERS))
@@ -78,6 +84,21 @@ def test_an_adapter_that_never_flushes_is_told_so(kit):
     run = kit("run", *misbehaving("never_flushes"), *tallies("ada"))
     assert run.statuses == {"ada": "error"}
     assert "Flush after each reply" in run.out
+
+
+def test_losing_requests_that_come_together_is_an_error(kit):
+    run = kit("run", *misbehaving("loses_requests_that_come_together"), *tallies("ada", "bo", "cy"))
+    assert run.statuses == {"ada": "pass", "bo": "error", "cy": "pass"}
+    assert "requests that arrive together" in " ".join(run.out.split())
+
+
+def test_an_adapter_that_cannot_be_started_again_never_exits_0(kit):
+    run = kit("run", *misbehaving("starts_only_once"), *tallies(*VOTERS))
+    assert (run.status, list(run.statuses.values())) == (
+        1,
+        ["pass", "pass", "error", "skip", "skip"],
+    )
+    assert "the lock is taken" in run.out
 
 
 def test_after_repeated_crashes_it_gives_up_with_one_message(kit):

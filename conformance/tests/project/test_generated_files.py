@@ -42,7 +42,7 @@ def test_the_fixture_schema_takes_real_fixtures_and_not_a_misspelt_one():
     schema = json.loads((ROOT / "docs/schemas/fixture.schema.json").read_text())
     validator = jsonschema.Draft202012Validator(schema)
     for path in sorted(ROOT.glob("fixtures/*/*.yaml")):
-        validator.validate(read_yaml(path))
+        assert validator.is_valid(read_yaml(path)), path
     text = json.dumps(read_yaml(ROOT / "fixtures/threshold/majority.yaml"))
     for right in ('"evaluate"', '"participants"', '"THR-11"', '"protects"'):
         assert not validator.is_valid(json.loads(text.replace(right, '"wrong"')))

@@ -1,33 +1,11 @@
 """The sweeps of the profile."""
 
-from collections.abc import Callable, Iterable
+from functools import partial
 
-from quorumkit.plugin import Context, Steps, Sweep
+from quorumkit.profiles._sweeping import sized_sweep
 from quorumkit.profiles.sensor import groups, sequences, walks
 
-
-def _sweep(
-    scenarios: Callable[[Context], Iterable[Steps]],
-    *,
-    check: str,
-    protects: str,
-    covers: Iterable[int],
-    bound: str,
-    sizes: tuple[object, object] = (3, 5),
-    features: tuple[str, ...] = (),
-) -> Sweep:
-    """`sizes` go into `bound`, at the depths `standard` and `deep`."""
-    return Sweep(
-        check=check,
-        protects=protects,
-        requirements=tuple(f"SEN-{number}" for number in covers),
-        features=features,
-        scenarios=scenarios,
-        bound=bound.format(sizes[0]),
-        deep_bound=bound.format(sizes[1]),
-        exhaustive=scenarios.__module__ != walks.__name__,
-    )
-
+_sweep = partial(sized_sweep, "SEN", sizes=(3, 5))
 
 _ANY_NODE = (*range(1, 9), 11, 14, 15)
 _NUMERIC_NODE = sorted((*_ANY_NODE, 9, 12, 13, 16, 17, 18))
@@ -161,6 +139,7 @@ SWEEPS = (
         covers=_NUMERIC_NODE,
         bound="{} walks of up to 30 steps over up to 6 sources",
         sizes=(220, "2,640"),
+        exhaustive=False,
     ),
     _sweep(
         walks.boolean_walks,
@@ -170,6 +149,7 @@ SWEEPS = (
         bound="{} walks of up to 30 steps over up to 6 sources",
         sizes=(120, "1,440"),
         features=("boolean",),
+        exhaustive=False,
     ),
     _sweep(
         walks.long_walks,
@@ -178,6 +158,7 @@ SWEEPS = (
         covers=_NUMERIC_NODE,
         bound="{} walks of up to 300 steps",
         sizes=(4, 48),
+        exhaustive=False,
     ),
     _sweep(
         walks.crowds,
@@ -186,5 +167,6 @@ SWEEPS = (
         covers=(12, 13, 14),
         bound="{} groups of 20 to 130 sources",
         sizes=(5, 60),
+        exhaustive=False,
     ),
 )

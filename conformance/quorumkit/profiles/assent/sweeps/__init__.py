@@ -1,37 +1,17 @@
 """The scenarios whose results are compared with the reference's."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 
 from quorumkit.plugin import Context, Steps, Sweep
+from quorumkit.profiles._sweeping import sized_sweep
 from quorumkit.profiles.assent import walks
 from quorumkit.profiles.assent.sweeps import capacity, counting, documents, sequences
 
 __all__ = ["SWEEPS"]
 
 
-def _sweep(
-    scenarios: Callable[[Context], Iterable[Steps]],
-    check: str,
-    *,
-    protects: str,
-    covers: Iterable[int],
-    bound: str,
-    sizes: tuple[object, object] = ("", ""),
-    features: tuple[str, ...] = (),
-    exhaustive: bool = True,
-) -> Sweep:
-    """`sizes` fill the gap in `bound`, at the depths `standard` and `deep`."""
-    return Sweep(
-        check=check,
-        protects=protects,
-        requirements=tuple(f"ASN-{number}" for number in covers),
-        features=features,
-        scenarios=scenarios,
-        bound=bound.format(sizes[0]),
-        deep_bound=bound.format(sizes[1]),
-        exhaustive=exhaustive,
-    )
-
+_sweep = partial(sized_sweep, "ASN")
 
 _COUNTING = (5, 8, 14, 15, 16, 18)
 _ANSWERING = (2, 3, 5, 6, 8, 9, 10, 11, 12)

@@ -1,6 +1,5 @@
 """The transport: one process for each step, several at once."""
 
-import shlex
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -8,6 +7,7 @@ from functools import partial
 from pathlib import PurePath
 
 from quorumkit.adapters import Claim, Connection, Declared, Hello, Identity, Reply, Traits
+from quorumkit.adapters._secrets import shown_command
 from quorumkit.plugin import Steps
 from quorumkit.profiles.gate.command._anchoring import anchored
 from quorumkit.profiles.gate.command._examiner import Examiner, Memory
@@ -22,7 +22,7 @@ class GateCommand:
     def __init__(self, command: Sequence[str], *, timeout: float, jobs: int) -> None:
         self.traits = Traits(
             name="gate-cli",
-            arguments=("--gate-cli", shlex.join(command)),
+            arguments=("--gate-cli", shown_command(command)),
             sample=_SAMPLE,
             parallel=False,
             runs_command=True,
