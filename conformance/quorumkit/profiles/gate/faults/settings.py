@@ -21,6 +21,14 @@ class TwelveRolesRefused(Arbiter):
 
 
 @FAULTS.breaking("GAT-1")
+class ThreeRolesRefused(Arbiter):
+    """A roster needs more roles than there are groups."""
+
+    def size_ok(self) -> bool:
+        return len(GROUPS) < len(self.roster) <= 12
+
+
+@FAULTS.breaking("GAT-1")
 class RosterUnlimited(Arbiter):
     """A roster may have any size."""
 
