@@ -66,7 +66,8 @@ def attempt(case: Case, engine: Engine) -> tuple[Symptom, list[Check]]:
 
 @contextmanager
 def _time_limit() -> Iterator[None]:
-    signal.setitimer(signal.ITIMER_VIRTUAL, SECONDS)
+    # It repeats, because an exception that is raised inside a collector's callback is lost.
+    signal.setitimer(signal.ITIMER_VIRTUAL, SECONDS, SECONDS / 4)
     try:
         yield
     finally:
