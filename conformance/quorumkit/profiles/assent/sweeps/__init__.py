@@ -1,9 +1,7 @@
 """The scenarios whose results are compared with the reference's."""
 
-from collections.abc import Callable, Iterable
 from functools import partial
 
-from quorumkit.plugin import Context, Steps, Sweep
 from quorumkit.profiles._sweeping import sized_sweep
 from quorumkit.profiles.assent import walks
 from quorumkit.profiles.assent.sweeps import capacity, counting, documents, sequences
