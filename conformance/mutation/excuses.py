@@ -38,6 +38,9 @@ class Excuses(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         places = {place for each in self.left_out for place in each.places}
         return [mutant for mutant in mutants if mutant.place not in places]
 
+    def lists(self, mutant: Mutant) -> bool:
+        return any(str(mutant) in each.names() for each in self.excused)
+
     def reason_for(self, survivor: Mutant) -> str | None:
         listed = (each.reason for each in self.excused if str(survivor) in each.names())
         return next(listed, WORDING if survivor.is_in_message else None)

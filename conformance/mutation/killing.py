@@ -66,7 +66,7 @@ def attempt(case: Case, engine: Engine) -> tuple[Symptom, list[Check]]:
 
 @contextmanager
 def _time_limit() -> Iterator[None]:
-    # It repeats, because an exception that is raised inside a collector's callback is lost.
+    # It repeats, because Python drops an exception that is raised inside a finalizer.
     signal.setitimer(signal.ITIMER_VIRTUAL, SECONDS, SECONDS / 4)
     try:
         yield

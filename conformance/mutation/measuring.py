@@ -66,7 +66,9 @@ class Measurement:
         return mapped(partial(catch, self._corpus, self._profile, depth=depth), faults, self._jobs)
 
     def _mutant_score(self, kills: dict[Mutant, Kill | None]) -> MutantScore:
-        killed = {mutant: kill for mutant, kill in kills.items() if kill}
+        killed = {
+            mutant: kill for mutant, kill in kills.items() if kill and self._counts(mutant, kill)
+        }
         reasons = {each: self._excuses.reason_for(each) for each in kills if each not in killed}
         files = decision_files(self._profile.name)
         return MutantScore(
@@ -79,6 +81,10 @@ class Measurement:
             survived=[str(mutant) for mutant, reason in reasons.items() if not reason],
             stale=self._excuses.stale(self._generated, reasons),
         )
+
+    def _counts(self, mutant: Mutant, kill: Kill) -> bool:
+        """An excused mutant may be slow, and then only the machine decides whether it times out."""
+        return kill.symptom != "time-out" or not self._excuses.lists(mutant)
 
     def _check_score(self, catches: list[Catch], kills: list[Kill | None]) -> CheckScore:
         proven = {name for each in catches for name in each.wrong_answers}

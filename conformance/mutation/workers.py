@@ -21,5 +21,6 @@ def mapped(work: Callable[[_Item], _Value], items: Sequence[_Item], jobs: int) -
         return index, work(items[index])
 
     gc.freeze()  # Otherwise each collection in a worker would walk, and so copy, all the cases.
+    gc.callbacks.clear()  # Hypothesis leaves one, which would swallow the exception of a time-out.
     values = dict(in_parallel(numbered, len(items), jobs, lambda: None))
     return [values[index] for index in range(len(items))]
