@@ -18,10 +18,14 @@ def command(paths: tuple[Path, ...]) -> None:
     from quorumkit.cli._config import read_config
     from quorumkit.corpus import load_corpus
     from quorumkit.reporting.values import printable
+    from quorumkit.reporting.wording import counted
 
     paths = paths or tuple(map(Path, read_config(Path()).get("fixtures", ())))
     corpus = load_corpus(paths, built_in=not paths, tolerant=True)
     problems = lint(corpus)
     checks = sum(check.kind == "fixture" for check in corpus.checks.values())
-    say([printable(str(problem)) for problem in problems] or [f"No problem in {checks:,} checks."])
+    say(
+        [printable(str(problem)) for problem in problems]
+        or [f"No problem in {counted(checks, 'check')}."]
+    )
     raise click.exceptions.Exit(int(bool(problems)))

@@ -64,12 +64,9 @@ class Conformance:
 
     def _conclude(self, name: str, entry: CheckReport) -> NoReturn:
         if blocks(entry, strict=self._unrun.run.strict):
-            lines = [
-                line
-                for failure in entry.failures
-                for line in terminal.cause_lines(self._unrun, [Symptom(name, entry, failure)])
-            ]
-            raise CheckFailed(click.unstyle("\n".join(lines)) or "a MUST is unsupported")
+            symptoms = (Symptom(name, entry, failure) for failure in entry.failures)
+            shown = "\n\n".join(terminal.in_full(self._unrun, symptom) for symptom in symptoms)
+            raise CheckFailed(shown or "a MUST is unsupported")
         reason = printable(
             f"{entry.status} {entry.baseline.reason if entry.baseline else ''}".strip()
         )

@@ -24,7 +24,7 @@ def applied(baseline: Baseline, report: Report) -> Report:
             if checks[name].status in ("fail", "warn", "unsupported") and not checks[name].baseline:
                 notes.append(f"{name!r} is in the baseline, but has a new failure")
     if stale:
-        notes.append("The baseline is stale. If that is as intended, run with --update-baseline.")
+        notes.append("If that is as intended, run with --update-baseline.")
     return graded(replace(report, checks=checks, stale=stale, notes=notes))
 
 

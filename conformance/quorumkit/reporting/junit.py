@@ -6,7 +6,7 @@ Just what makes the run exit 1 is a failure or an error. What else did not pass 
 from collections.abc import Mapping
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from quorumkit.reporting import wording
+from quorumkit.reporting import terminal, wording
 from quorumkit.reporting.causes import causes
 from quorumkit.reporting.grading import blocks
 from quorumkit.reporting.model import CheckReport, Report
@@ -49,7 +49,7 @@ def _details(report: Report) -> Mapping[str, str]:
     room = _ROOM_FOR_STEPS
     for symptom in [group[0] for group in groups] + [s for group in groups for s in group[1:]]:
         if room > 0:
-            text = wording.in_full(report, symptom)
+            text = terminal.in_full(report, symptom)
             room -= len(text)
         else:
             text = printable(f"Breaks {', '.join(symptom.failure.requirements)}.")

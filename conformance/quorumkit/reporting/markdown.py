@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from quorumkit.reporting import wording
+from quorumkit.reporting import terminal, wording
 from quorumkit.reporting._gfm import code, document, fenced, literal, prose, row, table
 from quorumkit.reporting.causes import Symptom, causes
 from quorumkit.reporting.grading import checks_of_profile, verdict
@@ -85,7 +85,7 @@ def _cause(report: Report, group: Sequence[Symptom]) -> str:
         [
             f"**{_marked(check.status)}{label}** {ids}: {code(shortened(name, 300))}{alike}",
             "<details><summary>Steps, expected and actual</summary>",
-            fenced(_ends(wording.in_full(report, group[0]), 2_000)),
+            fenced(_ends(terminal.in_full(report, group[0]), 2_000)),
             "</details>",
         ]
     )

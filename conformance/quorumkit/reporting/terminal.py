@@ -4,10 +4,11 @@ import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from click import style
+from click import style, unstyle
 
+from quorumkit.reporting import wording
 from quorumkit.reporting.causes import Symptom, causes, remarks, rerun_command
-from quorumkit.reporting.grading import checks_of_profile, counts, verdict
+from quorumkit.reporting.grading import checks_of_profile, verdict
 from quorumkit.reporting.model import CheckReport, Failure, Report
 from quorumkit.reporting.values import brief, describe_path, printable, shortened
 
@@ -71,6 +72,11 @@ def cause_lines(report: Report, group: Sequence[Symptom]) -> Iterator[str]:
     yield ""
 
 
+def in_full(report: Report, symptom: Symptom) -> str:
+    """One failure as printable lines, without colour."""
+    return unstyle("\n".join(cause_lines(report, [symptom]))).rstrip()
+
+
 def _origin(check: CheckReport, failure: Failure) -> str:
     if check.kind == "fixture" or check.cases is None:
         return printable(f"Scenario: {failure.title} ({check.source})")
@@ -121,13 +127,11 @@ def _alike(others: Sequence[Symptom]) -> Iterator[str]:
 def _summary(report: Report) -> Iterator[str]:
     for profile, claims in report.claims.items():
         checks = checks_of_profile(report, profile)
-        tally = ", ".join(
-            f"{count:,} {status}" for status, count in counts(checks.values()).items()
-        )
+        tally = wording.tally(checks.values())
         yield f"{printable(profile):<10} {painted(verdict(report, checks), 8)}  {tally}"
         details = {
             "features": claims.features,
-            "choices": [f"{name}={value}" for name, value in claims.choices.items()],
+            "choices": wording.choices(claims),
             "omits": claims.omits,
         }
         for status in ("error", "fail", "known", "warn", "unsupported"):
@@ -140,16 +144,12 @@ def _summary(report: Report) -> Iterator[str]:
             if words:
                 yield from wrapped(f"{label}: {', '.join(words)}", indent=11)
     yield ""
-    if report.run.overrides:
-        yield printable(f"Overridden by the user: {', '.join(report.run.overrides)}")
-    yield from map(printable, report.notes)
-    yield from (printable(f"Baseline: {sentence}") for sentence in report.stale)
-    if report.interrupted:
-        yield "Interrupted: this is only what had finished."
-    name = f"{report.implementation.name} {report.implementation.version or ''}".strip()
+    yield from map(printable, wording.caveats(report))
+    if report.verdict == "partial":
+        yield wording.why_verdict(report)
     yield (
-        f"{printable(name)}: {painted(report.verdict)} ({report.totals.scenarios:,} scenarios, "
-        f"depth {report.run.depth}, seed {report.run.seed})"
+        f"{printable(wording.subject(report))}: {painted(report.verdict)} "
+        f"({wording.counted(report.totals.scenarios, 'scenario')}, depth {report.run.depth}, seed {report.run.seed})"
     )
 
 

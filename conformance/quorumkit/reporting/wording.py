@@ -3,12 +3,8 @@
 import shlex
 from collections.abc import Iterable
 
-from click import unstyle
-
-from quorumkit.reporting.causes import Symptom
 from quorumkit.reporting.grading import counts
 from quorumkit.reporting.model import CheckReport, Claims, Report, RequirementReport, Status
-from quorumkit.reporting.terminal import cause_lines
 
 MEANINGS: dict[Status, str] = {
     "error": "the adapter crashed, hung or broke the protocol",
@@ -112,8 +108,3 @@ def outcome(check: CheckReport) -> str:
     if check.baseline:
         return f"in the baseline ({check.baseline.reason or 'no reason given'}): {said}"
     return said
-
-
-def in_full(report: Report, symptom: Symptom) -> str:
-    """One failure as the terminal shows it: printable lines, without colour."""
-    return unstyle("\n".join(cause_lines(report, [symptom]))).rstrip()

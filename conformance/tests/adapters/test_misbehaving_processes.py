@@ -150,6 +150,6 @@ def test_a_signal_writes_the_report_of_what_finished(kit, number):
     assert (report["interrupted"], report["verdict"]) == (True, "partial")
     outcomes = {check.get("reason", check["status"]) for check in report["checks"].values()}
     assert outcomes == {"pass", "not reached", "not claimed"}
-    assert "Interrupted" in printed and "Traceback" not in printed
+    assert "was interrupted" in printed and "Traceback" not in printed
     assert survivors() == []
     assert {path.name for path in Path().iterdir()} == {"sample.py", "pids", "r.json"}

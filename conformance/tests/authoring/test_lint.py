@@ -33,7 +33,7 @@ def problems(kit, text):
 def test_a_right_fixture_has_no_problem(kit):
     Path("own.yaml").write_text(GOOD)
     outcome = kit("lint", "own.yaml")
-    assert (outcome.status, outcome.out) == (0, "No problem in 1 checks.\n")
+    assert (outcome.status, outcome.out) == (0, "No problem in 1 check.\n")
 
 
 @pytest.mark.parametrize(

@@ -111,10 +111,9 @@ def test_a_vote_stays_on_record_when_its_voter_leaves_after_a_leave_decided():
         [START, leave("__proto__")],
         [START, status("constructor")],
         [START, propose("p", "valueOf")],
-        [START, propose("p", strategy="constructor")],
     ],
 )
-def test_a_built_in_name_anywhere_lowers_the_level(steps):
+def test_a_built_in_name_as_any_identifier_lowers_the_level(steps):
     assert PROFILE.classify(steps, SNAPSHOT).level == "SHOULD"
 
 

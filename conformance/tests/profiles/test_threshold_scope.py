@@ -91,8 +91,11 @@ def test_a_tally_of_bad_votes_is_unspecified(votes):
 def test_a_built_in_name_in_any_step_lowers_the_level():
     assert PROFILE.classify([tally([vote("toString")]), VALID], {}) == Scope("SHOULD")
     assert scope_of(participants=["a", "b", "__proto__"]) == Scope("SHOULD")
-    assert scope_of(type="constructor") == Scope("SHOULD", VALIDATION)
-    assert scope_of(votes=[vote("a", "valueOf")]) == Scope("SHOULD", VALIDATION)
+
+
+def test_a_type_or_a_kind_of_vote_is_no_identifier_and_stays_a_must():
+    assert scope_of(type="constructor") == Scope("MUST", VALIDATION)
+    assert scope_of(votes=[vote("a", "valueOf")]) == Scope("MUST", VALIDATION)
 
 
 JUNK = st.recursive(

@@ -10,7 +10,7 @@ def test_a_feature_is_tested_only_when_claimed_or_added(kit):
     run = kit("run", *adapter(), *FIXTURES, "--feature", "validation")
     assert "THR-18" in run.requirements("pass")
     assert run.report["run"]["overrides"] == ["threshold:validation"]
-    assert "Overridden by the user: threshold:validation" in run.out
+    assert "overrode the adapter's claims: threshold:validation" in run.out
 
 
 def test_an_undeclared_choice_fails_and_the_right_one_is_suggested(kit):

@@ -100,8 +100,6 @@ class _Reading:
         strategy = step.get("strategy", "majority")
         if not is_identifier(strategy):
             self._stop("`strategy` must be a name")
-        if is_built_in_name(strategy):
-            self._level = "SHOULD"
         if not is_integer(step.get("min_votes", 1)):
             self._stop("`min_votes` must be an integer")
         if "wait_for_all" in step:

@@ -27,8 +27,7 @@ def classify(steps: Steps, choices: Choices) -> Scope:
 
 
 def has_built_in_name(step: Step) -> bool:
-    kinds = {vote["vote"] for vote in step["votes"]}
-    return any(map(is_built_in_name, (*identifiers(step), *kinds, step.get("type", ""))))
+    return any(map(is_built_in_name, identifiers(step)))
 
 
 def needs_validation(step: Step) -> bool:

@@ -155,3 +155,27 @@ class SettledNeverExpires(Assent):
     def op_decide(self, step: Step) -> Result:
         result = super().op_decide(step)
         return {**result, "expired": result["expired"] and result["authorized"] != self.items()}
+
+
+@FAULTS.breaking("ASN-7")
+class ReceiptTurnsSilenceRound(Assent):
+    """At expiry a receipt makes silence count where it should not, and not where it should."""
+
+    informed: frozenset[str] = frozenset()
+
+    def op_receipt(self, step: Step) -> Result:
+        result = super().op_receipt(step)
+        self.informed |= {step["by"]}
+        return result
+
+    def silence_agreed(self, recipient: str) -> bool:
+        return super().silence_agreed(recipient) != (recipient in self.informed)
+
+
+@FAULTS.breaking("ASN-15")
+class DelegatedQuestionAccepts(Assent):
+    """A delegate's question is counted as an acceptance."""
+
+    def counts(self, recipient: str, state: str) -> bool:
+        by_others = {who for (who, _), answer in self.answers.items() if answer["by"] != who}
+        return super().counts(recipient, state) or (state == QUESTION and recipient in by_others)

@@ -156,3 +156,22 @@ class FlagEndsTheWait(Manager):
 
     def must_wait(self, proposal: Proposal, left: int) -> bool:
         return super().must_wait(proposal, len(set(self.missing(proposal)) - set(proposal.flagged)))
+
+
+@FAULTS.breaking("QRM-11")
+class ApprovalOnlyAtTheExactCount(Manager):
+    """The votes in favour must equal the required number."""
+
+    def approves(self, view: Result) -> bool:
+        return bool(view["for"] == view["required"])
+
+
+@FAULTS.breaking("QRM-13")
+class OldDecisionsEvicted(Manager):
+    """A decided proposal is forgotten once there are more than 100."""
+
+    def find(self, proposal_id: str) -> Proposal:
+        proposal = super().find(proposal_id)
+        if proposal.status != "pending" and proposal_id in list(self.proposals)[:-100]:
+            raise Refused("unknown-proposal")
+        return proposal

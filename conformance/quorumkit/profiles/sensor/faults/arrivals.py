@@ -97,3 +97,15 @@ class QuietSkipsEvaluation(Node):
     def evaluate(self) -> None:
         if self.sends or self.cause is None:
             super().evaluate()
+
+
+@FAULTS.breaking("SEN-11")
+class EvaluationWearsOut(Node):
+    """After 256 evaluations there are no more."""
+
+    evaluations = 0
+
+    def evaluate(self) -> None:
+        self.evaluations += 1
+        if self.evaluations <= 256:
+            super().evaluate()

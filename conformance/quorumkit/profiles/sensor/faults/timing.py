@@ -149,3 +149,12 @@ class BeatIgnoresRestart(Node):
     def schedule_beat(self) -> None:
         period = self.config["heartbeat_ms"]
         self.next_beat = (self.now // period + 1) * period if period else None
+
+
+@FAULTS.breaking("SEN-32")
+class BeatsCapped(Node):
+    """One stretch of time sends at most 100 heartbeats."""
+
+    def op_advance(self, step: Step) -> None:
+        super().op_advance(step)
+        del self.sends[100:]

@@ -155,3 +155,14 @@ class BuiltInNamesAlwaysKnown(Evaluator):
 
     def are_distinct(self, names: list[str]) -> bool:
         return super().are_distinct([*names, *BUILT_IN_NAMES])
+
+
+@FAULTS.breaking("THR-18")
+class BuiltInNamesAreTypesAndVotes(Evaluator):
+    """Types and kinds of vote are looked up in plain objects."""
+
+    def conditions(self) -> dict[str, bool]:
+        conditions = super().conditions()
+        conditions["unsupported-type"] |= self.step["type"] in BUILT_IN_NAMES
+        kinds = {vote["vote"] for vote in self.step["votes"]}
+        return conditions | {"invalid-vote": kinds <= {*KINDS, *BUILT_IN_NAMES}}
