@@ -149,7 +149,8 @@ def _summary(report: Report) -> Iterator[str]:
         yield wording.why_verdict(report)
     yield (
         f"{printable(wording.subject(report))}: {painted(report.verdict)} "
-        f"({wording.counted(report.totals.scenarios, 'scenario')}, depth {report.run.depth}, seed {report.run.seed})"
+        f"({wording.counted(report.totals.scenarios, 'scenario')}, "
+        f"depth {report.run.depth}, seed {report.run.seed})"
     )
 
 
