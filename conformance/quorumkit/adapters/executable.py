@@ -1,7 +1,7 @@
 """`--exec`: an adapter process that speaks the protocol on standard input and output."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
 
 from msgspec.structs import replace
 
@@ -15,21 +15,34 @@ _LEAST_START_UP = 5.0
 """Seconds allowed for `hello`, however short the time-out of a scenario."""
 
 
-@dataclass(frozen=True, slots=True)
 class Executable:
-    command: Sequence[str]
-    traits: Traits
-    timeout: float
+    def __init__(self, command: Sequence[str], traits: Traits, timeout: float) -> None:
+        self.traits = traits
+        self._command = command
+        self._timeout = timeout
+        self._spare: Pipes | None = None
 
     def connect(self) -> "_ProcessConnection":
-        return _ProcessConnection(self.command, self.timeout)
+        spare, self._spare = self._spare, None
+        return _ProcessConnection(spare or Pipes(self._command), self._timeout)
+
+    @contextmanager
+    def starting_early(self) -> Iterator[None]:
+        """Lets the process for the next `connect` start up while the caller does other work."""
+        with suppress(AdapterDidNotStart):  # `connect` will say so.
+            self._spare = Pipes(self._command)
+        try:
+            yield
+        finally:
+            if self._spare:
+                self._spare.close()
 
 
 class _ProcessConnection:
-    def __init__(self, command: Sequence[str], timeout: float) -> None:
+    def __init__(self, pipes: Pipes, timeout: float) -> None:
         self._timeout = timeout
         self._next_id = 1
-        self._pipes = Pipes(command)
+        self._pipes = pipes
         try:
             self._pipes.send(wire.HELLO)
             self.hello = wire.decode_hello(self._pipes.receive(max(timeout, _LEAST_START_UP)))

@@ -25,7 +25,7 @@ def command(subject: Path, key: Path, output: Path, **options: Any) -> None:
     """
     from quorumkit.certifying import envelope, statement
     from quorumkit.cli._running import execute, publish
-    from quorumkit.cli._setup import corpus_from, run_from
+    from quorumkit.cli._setup import run_from
     from quorumkit.cli._signals import Stoppable
     from quorumkit.errors import BadUsage
     from quorumkit.reporting import formats
@@ -44,7 +44,7 @@ def command(subject: Path, key: Path, output: Path, **options: Any) -> None:
     signer = envelope.read_signer(key)
     tested = statement.Subject.of(subject)
     with Stoppable() as stoppable:
-        with run_from(options, corpus_from(options)) as run:
+        with run_from(options) as run:
             report = execute(run, stoppable)
         publish(report, options["report"], quiet=True)
     if report.verdict != "conforms":

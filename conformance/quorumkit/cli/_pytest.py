@@ -8,7 +8,7 @@ import click
 import pytest
 
 from quorumkit.cli._run import command
-from quorumkit.cli._setup import corpus_from, run_from
+from quorumkit.cli._setup import run_from
 from quorumkit.corpus import Check
 from quorumkit.errors import FileProblem, KitError
 from quorumkit.gating.baseline import applied, excused, staleness
@@ -37,7 +37,7 @@ class Conformance:
             self._baseline = (
                 read_baseline(options["baseline"]) if options["baseline"] else Baseline()
             )
-            self.run = run_from(options, corpus_from(options))
+            self.run = run_from(options)
         except (KitError, FileProblem, click.ClickException) as error:
             lines = map(printable, f"quorumkit: {error}".split("\n"))
             root = _Checks.from_parent(session, name=_ROOT, nodeid=_ROOT, source="\n".join(lines))

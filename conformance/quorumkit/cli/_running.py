@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from quorumkit.cli._console import progress, say
-from quorumkit.cli._setup import Options, corpus_from, run_from, settings_from, transport_from
+from quorumkit.cli._setup import Options, run_from, settings_from, transport_from
 from quorumkit.cli._signals import Stoppable
 from quorumkit.corpus import Corpus
 from quorumkit.errors import BadUsage
@@ -21,9 +21,8 @@ def run_and_report(options: Options) -> int:
     for path in options["report"]:
         formats.check_destination(path)
     gate = _gate(options["baseline"], update=options["update_baseline"])
-    corpus = corpus_from(options)
     with Stoppable() as stoppable:
-        with run_from(options, corpus) as run:
+        with run_from(options) as run:
             report = execute(run, stoppable)
         report = gate(report)
         publish(report, options["report"], quiet=options["quiet"], verbose=options["verbose"])

@@ -2,6 +2,7 @@
 
 import gc
 from collections.abc import Mapping
+from contextlib import nullcontext
 from typing import Any
 
 from quorumkit.adapters import Traits, Transport
@@ -53,6 +54,14 @@ def transports_in(options: Options) -> list[str]:
 
 
 def transport_from(options: Options, corpus: Corpus) -> Transport:
+    return _named_transport(options) or _reference(corpus)
+
+
+def _reference(corpus: Corpus) -> Transport:
+    return InProcess.reference([suite.profile for suite in corpus.suites.values()])
+
+
+def _named_transport(options: Options) -> Transport | None:
     given = transports_in(options)
     if len(given) > 1:
         flags = " and ".join(f"--{name.replace('_', '-')}" for name in given)
@@ -76,8 +85,11 @@ def transport_from(options: Options, corpus: Corpus) -> Transport:
 
         command = split_command(options["gate_cli"])
         return GateCommand(command, timeout=timeout, jobs=options.get("jobs", 1))
-    return InProcess.reference([suite.profile for suite in corpus.suites.values()])
+    return None
 
 
-def run_from(options: Options, corpus: Corpus) -> Run:
-    return Run(corpus, transport_from(options, corpus), settings_from(options))
+def run_from(options: Options) -> Run:
+    named = _named_transport(options)
+    with named.starting_early() if isinstance(named, Executable) else nullcontext():
+        corpus = corpus_from(options)
+        return Run(corpus, named or _reference(corpus), settings_from(options))

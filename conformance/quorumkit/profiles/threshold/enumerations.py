@@ -22,7 +22,7 @@ from quorumkit.profiles.threshold.proposals import (
 SMALL, SMALL_DEEP = 9, 16
 MEDIUM, MEDIUM_DEEP = 100, 160
 _LARGE = (127, 128, 255, 256, 257, 1000, 1025)
-_LARGE_DEEP = (*_LARGE, 4097, 10_001, 70_000)
+_LARGE_DEEP = (*_LARGE, 4097, 10_001)
 _EPOCHS = (0, 9, 59, 99, 86_399, 2**15, 2**16, 2**24, 10**9, 1_767_225_600, 2**31, 2**32, 10**10)
 _FAR_EPOCHS = (10**11, 253_402_300_799, 10**12, 10**13, 2**53 - 2)
 

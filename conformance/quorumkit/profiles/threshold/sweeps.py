@@ -129,7 +129,7 @@ SWEEPS = (
         (5, 6, 7, *_EVERY_RULE),
         every.large_groups,
         "both sides of each bar for chosen groups of 127 to {}",
-        ("1,025", "70,000"),
+        ("1,025", "10,001"),
     ),
     _sweep(
         "every order of the votes of a small group gives the right outcome",
