@@ -1,5 +1,6 @@
 """Draws an invariant's scenarios with Hypothesis, the same ones for the same seed."""
 
+import gc
 from dataclasses import replace
 from random import Random
 from unittest import mock
@@ -32,4 +33,5 @@ def draw(invariant: Invariant, context: Context, count: int) -> list[Steps]:
     # `.hypothesis/`. It has no setting for that, and a run must neither vary nor leave files.
     with mock.patch.object(providers, "_get_local_constants", providers.Constants):  # type: ignore[attr-defined]
         collect()
+    gc.collect()  # Its search tree is full of cycles, and would pile up from check to check.
     return drawn
