@@ -1,5 +1,6 @@
 """Groups the failures of a report by their cause, the gravest first."""
 
+import re
 import shlex
 from typing import NamedTuple
 
@@ -47,7 +48,9 @@ def _gravity(symptom: Symptom) -> tuple[bool, bool, int, bool, int]:
 
 def rerun_command(report: Report, name: str) -> str:
     """The command that runs just this check."""
-    return shlex.join([*report.run.base_command, "--check", name])
+    # Many strings have an apostrophe, which `shlex` quotes in a way that is hard to read.
+    quoted = f'"{name}"' if re.fullmatch(r"[\w ,.:-]*('[\w ,.:-]*)+", name) else shlex.quote(name)
+    return f"{shlex.join(report.run.base_command)} --check {quoted}"
 
 
 def remarks(failure: Failure) -> list[str]:

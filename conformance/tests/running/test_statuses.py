@@ -1,4 +1,5 @@
 import json
+import subprocess
 from pathlib import Path
 
 import jsonschema
@@ -134,3 +135,14 @@ def test_on_github_only_the_kits_own_lines_are_commands(kit, monkeypatch):
     assert command.startswith("::error file=tallies.yaml,line=8")
     assert "##[" not in printed.replace(command, "")
     assert "ada" in Path("summary.md").read_text()
+
+
+@pytest.mark.parametrize("name", ["ada's vote", "ada's $(vote)"])
+def test_the_command_that_runs_one_check_keeps_its_string_whole(kit, name):
+    options = tallies("ada")
+    text = Path("tallies.yaml").read_text()
+    Path("tallies.yaml").write_text(text.replace("check: ada", f"check: {name}"))
+    printed = kit("run", *adapter(miscounts("ada")), *options).out
+    command = printed.partition("Run it alone: ")[2].splitlines()[0]
+    again = subprocess.run(command, shell=True, capture_output=True, text=True)
+    assert (again.returncode, again.stdout.splitlines()[1]) == (1, f"  fail  {name}")
