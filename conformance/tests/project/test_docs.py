@@ -16,9 +16,8 @@ from markdown_it import MarkdownIt
 
 from tests_support.samples import ROOT, adapter
 
-PAGES = sorted((ROOT / "docs").glob("*.md"))
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MARKDOWN = [
-    ROOT / "README.md",
     *PAGES,
     *ROOT.glob("reports/*.md"),
     *ROOT.glob("conformance/examples/*/*.md"),
@@ -67,6 +66,11 @@ def test_the_commands_and_the_code_of_a_page_work(page, tmp_path, monkeypatch):
             exec(content, names)
         elif info == "console":
             converse(content)
+
+
+def test_ci_runs_the_test_command_of_the_readme():
+    _, test_command = [content for info, content in blocks(ROOT / "README.md") if info == "sh"]
+    assert (ROOT / ".ci/run").read_text().endswith(test_command)
 
 
 def test_the_tox_and_gitlab_snippets_write_their_reports(kit, monkeypatch):
