@@ -37,6 +37,8 @@ def blamed(steps, wrong, choices):
         ([*VOTED, leave("a"), status("p")], {"for": 1}, LIVE, "QRM-9"),
         ([init([]), propose("p")], {"error": "empty-roster"}, LIVE, "QRM-10"),
         ([*DECIDED, join("d"), status("p")], {"voters": 4}, LIVE, "QRM-13"),
+        ([*DECIDED, join("d"), vote("p", "z", True)], {"error": "not-member"}, LIVE, "QRM-13"),
+        ([*VOTED, leave("b"), leave("c"), vote("p", "z", True)], {"error": "x"}, LIVE, "QRM-9"),
         ([*VOTED, vote("p", "a", True)], {"counted": True}, SNAPSHOT, "QRM-15"),
         ([*VOTED, vote("p", "a", False)], {"counted": True}, SNAPSHOT, "QRM-16"),
         ([*VOTED, vote("p", "a", False)], {"counted": True}, LIVE, "QRM-16"),

@@ -59,9 +59,13 @@ class History:
             return self._refusal()
         if self._step["op"] == "report":
             return "QRM-20" if self._path[:1] in (("decision",), ("reason",)) else "QRM-19"
-        if any(result.get("status", "pending") != "pending" for _, result in self._own[:-1]):
+        if self._was_seen_decided():
             return "QRM-13"
         return self._view(next(filter(self._differs, _CAUSES_FIRST), "status"))
+
+    def _was_seen_decided(self) -> bool:
+        """A decision that a join or a leave makes shows in no result of its own."""
+        return any(result.get("status", "pending") != "pending" for _, result in self._own[:-1])
 
     def _differs(self, field: str) -> bool:
         """A field that is absent may be omitted, so it counts only where the kit found it."""
@@ -79,7 +83,7 @@ class History:
             return self._double_vote()
         if code == "not-member" and self._step.get("voter") in self._moved:
             return self._electorate
-        if code == "already-decided" and self._moved and "error" not in self._expected:
+        if code == "already-decided" and self._moved and not self._was_seen_decided():
             return self._electorate
         default = {"propose": "QRM-5", "vote": "QRM-7", "report": "QRM-19"}
         return _BY_REFUSAL.get(code) or default.get(self._step["op"], "QRM-13")
