@@ -8,6 +8,7 @@ from quorumkit.errors import BadUsage, unknown
 from quorumkit.plugin import Sweep
 from quorumkit.reporting.terminal import step_lines, wrapped
 from quorumkit.reporting.values import describe_path, printable, show
+from quorumkit.running.plan import in_words
 from quorumkit.spec import Requirement, Spec
 
 
@@ -76,7 +77,5 @@ def _probe_lines(probes: Sequence[Probe]) -> Iterator[str]:
 
 
 def _needs(bound: Check | Requirement) -> Iterator[str]:
-    needs = [f"the feature {feature}" for feature in sorted(bound.features)]
-    needs += [f"the choice {name}={value}" for name, value in bound.choices.items()]
-    if needs:
+    if needs := in_words(bound.features, bound.choices):
         yield f"  Needs {', '.join(needs)}"

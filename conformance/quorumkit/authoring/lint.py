@@ -6,7 +6,7 @@ from typing import Any
 from quorumkit._json import ABSENT, JsonPath
 from quorumkit.adapters import Claim
 from quorumkit.corpus import Check, Corpus, Probe, Suite
-from quorumkit.corpus.matching import part_of
+from quorumkit.corpus.matching import Difference, part_of
 from quorumkit.errors import FileProblem, unknown
 from quorumkit.plugin import Choices, Shape, Unspecified
 from quorumkit.reporting.values import as_written, brief, describe_path
@@ -32,13 +32,11 @@ def _faults(check: Check, probe: Probe, suite: Suite) -> Iterator[tuple[int, str
         yield probe.line, "say under `protects` which mistake the check is there to catch"
     misspelt = list(_misspellings(probe, suite))
     yield from ((probe.line, cause) for cause in misspelt)
-    specified = True
     for choices in suite.every_choice(check.choices):
         if faults := list(_scope_faults(check, probe, suite, choices)):
             yield from faults
-            specified = False
-            break
-    if specified and not misspelt and (cause := _contradiction(check, probe, suite)):
+            return
+    if not misspelt and (cause := _contradiction(check, probe, suite)):
         yield probe.line, cause
 
 
@@ -101,9 +99,7 @@ def _contradiction(check: Check, probe: Probe, suite: Suite) -> str | None:
     """Under every choice that the scenario leaves open, and with no feature but those it names."""
     contradictions, agrees = [], False
     for choices in suite.every_choice(check.choices):
-        judge = Judge(suite, Claim(check.profile, check.features, choices))
-        results = _without_absent(judge.owed(probe.scenario.steps))
-        if found := judge.probe(probe, results).difference:
+        if found := _against_reference(probe, suite, check.features, choices):
             place = f" at {describe_path(found.path)}" if found.path else ""
             expected, actual = brief(found.expected), brief(as_written(found.actual))
             contradictions.append(
@@ -121,10 +117,16 @@ def _contradiction(check: Check, probe: Probe, suite: Suite) -> str | None:
 
 def _missing_feature(check: Check, probe: Probe, suite: Suite, choices: Choices) -> str:
     for feature in suite.profile.features:
-        judge = Judge(suite, Claim(check.profile, check.features | {feature}, choices))
-        if not judge.probe(probe, _without_absent(judge.owed(probe.scenario.steps))).difference:
+        if not _against_reference(probe, suite, check.features | {feature}, choices):
             return f"; the scenario needs `{feature}` among its `features`"
     return ""
+
+
+def _against_reference(
+    probe: Probe, suite: Suite, features: frozenset[str], choices: Choices
+) -> Difference | None:
+    judge = Judge(suite, Claim(suite.profile.name, features, choices))
+    return judge.probe(probe, _without_absent(judge.owed(probe.scenario.steps))).difference
 
 
 def _free(choices: Choices, check: Check) -> str:

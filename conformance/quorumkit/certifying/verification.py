@@ -8,6 +8,7 @@ from quorumkit.certifying import envelope, statement
 from quorumkit.certifying.statement import Certificate, Subject
 from quorumkit.corpus import Corpus
 from quorumkit.errors import BadUsage, FileProblem, NotCertified
+from quorumkit.reporting import wording
 from quorumkit.reporting.storage import MAX_REPORT_BYTES
 from quorumkit.reporting.values import printable
 from quorumkit.running import Run, Settings
@@ -62,12 +63,12 @@ def describe(certificate: Certificate) -> Iterator[str]:
     subject, report = certificate
     run = report.run
     lines = [
-        ("implementation", f"{report.implementation.name} {report.implementation.version or ''}"),
+        ("implementation", wording.subject(report)),
         ("subject", f"{subject.name} sha256:{subject.digest.get('sha256')}"),
         ("kit", f"quorumkit {run.kit_version}, depth {run.depth}, seed {run.seed}"),
         ("corpus", run.corpus_digest),
     ]
     for profile, claim in report.claims.items():
-        terms = [*claim.features, *(f"{name}={value}" for name, value in claim.choices.items())]
+        terms = [*claim.features, *wording.choices(claim)]
         lines.append(("conforms to", f"{profile} ({', '.join(terms) or 'no features'})"))
     return (printable(f"{label:<15} {text}".rstrip()) for label, text in lines)

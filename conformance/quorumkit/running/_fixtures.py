@@ -15,6 +15,8 @@ from quorumkit.running._tally import Tally
 from quorumkit.running.judge import PASSED, Judge
 from quorumkit.running.session import GaveUp, Session
 
+_MOST_RETRIES = 10
+
 
 def run_fixtures(
     checks: Sequence[Check], judge: Judge, session: Session
@@ -58,7 +60,7 @@ class _Examiner:
     def __init__(self, judge: Judge, session: Session) -> None:
         self._judge = judge
         self._session = session
-        self._retries = 1
+        self._retries_left = _MOST_RETRIES
         self._illustrated: set[Scenario] = set()
 
     def entry(self, check: Check, replies: dict[Scenario, Reply]) -> CheckReport:
@@ -105,12 +107,12 @@ class _Examiner:
 
     def _recurs(self, probe: Probe) -> bool:
         """A fresh process is costly, so failures are tried again only until one does recur."""
-        if not self._retries or self._retries > 10:
+        if not self._retries_left:
             return True
         with Session(self._session.transport) as fresh, contextlib.suppress(GaveUp):
             reply = fresh.run_one(self._judge.claim, probe.scenario.steps)
             if not isinstance(reply, Breakdown) and not self._judge.probe(probe, reply).difference:
-                self._retries += 1
+                self._retries_left -= 1
                 return False
-        self._retries = 0
+        self._retries_left = 0
         return True

@@ -44,7 +44,9 @@ def run_generated(check: Check, judge: Judge, session: Session, settings: Settin
     else:
         trial = Verification(judge, check.level, check.generator, context)
         diagnosis = Diagnosis(check, trial, session.transport)
-        drawn = _drawn(check.generator, context, min(_DRAWS, (sample or 999) // 3 or 1) * scale)
+        # An invariant runs several scenarios for each one that is drawn.
+        draws = min(_DRAWS, max(sample // 3, 1)) if sample else _DRAWS
+        drawn = _drawn(check.generator, context, draws * scale)
         outcomes = ((steps, trial.attempt(steps, session)) for steps in drawn)
         population = hashlib.sha256(msgspec.json.encode(drawn)).hexdigest()
     _count(outcomes, tally, diagnosis)

@@ -31,9 +31,10 @@ def make_plan(corpus: Corpus, claims: Mapping[str, Claim], settings: Settings) -
             runnable.append(check)
     if not runnable:
         example = next(check for check in corpus.checks.values() if check.name in wanted)
+        needs = [f"the profile {example.profile}", *in_words(example.features, example.choices)]
         raise BadUsage(
             "the selection matches no check that the adapter claims. "
-            f"For example, {example.name!r} needs {_needs(example)}."
+            f"For example, {example.name!r} needs {' and '.join(needs)}."
         )
     index, count = settings.shard or (1, 1)
     own = runnable[index - 1 :: count]
@@ -68,14 +69,15 @@ def is_claimed(claim: Claim | None, features: frozenset[str], choices: Choices) 
     )
 
 
+def in_words(features: frozenset[str], choices: Choices) -> list[str]:
+    """Each thing that must be claimed."""
+    return [
+        *(f"the feature {feature}" for feature in sorted(features)),
+        *(f"the choice {name}={value}" for name, value in choices.items()),
+    ]
+
+
 def _require_known(what: str, given: Collection[str], known: Collection[str]) -> None:
     for word in given:
         if word not in known:
             raise BadUsage(f"the selection matches no check: {unknown(what, word, known)}")
-
-
-def _needs(check: Check) -> str:
-    needs = [f"the profile {check.profile}"]
-    needs += [f"the feature {feature}" for feature in sorted(check.features)]
-    needs += [f"the choice {name}={value}" for name, value in check.choices.items()]
-    return " and ".join(needs)

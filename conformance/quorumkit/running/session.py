@@ -3,7 +3,6 @@
 import time
 from collections import Counter
 from collections.abc import Generator, Sequence
-from types import TracebackType
 from typing import Self
 
 from msgspec.structs import replace
@@ -38,7 +37,7 @@ class Session:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: type[BaseException] | BaseException | TracebackType | None) -> None:
+    def __exit__(self, *_: object) -> None:
         self.close()
 
     def close(self) -> None:
