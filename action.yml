@@ -35,6 +35,7 @@ runs:
         ACTION_EXEC: ${{ inputs.exec }}
         ACTION_ARGS: ${{ inputs.args }}
       run: |
+        export QUORUMKIT_NEED_ADAPTER=1
         exec "$RUNNER_TEMP/quorumkit/bin/python" -I -c '
         import os, shlex, sys
 

@@ -13,10 +13,10 @@ from mutation.trials import FixtureTrial, InvariantTrial, SweepTrial, fingerprin
 from mutation.workers import mapped
 from quorumkit.adapters import Claim
 from quorumkit.corpus import Check, Probe, Scenario, Suite
-from quorumkit.plugin import Choices, Invariant, Steps, Sweep
+from quorumkit.corpus.editions import NEWEST
+from quorumkit.plugin import Choices, Invariant, Steps
 from quorumkit.running import Settings
-from quorumkit.running._drawing import draw
-from quorumkit.running._generated import _DRAWS, context_for
+from quorumkit.running._scenarios import context_for, drawn, swept
 from quorumkit.running._trials import Verification
 from quorumkit.running.judge import Judge
 from quorumkit.running.plan import is_claimed
@@ -103,12 +103,9 @@ def _fixture_case(judge: Judge, steps: Steps, probes: list[tuple[Check, Probe]])
 
 def _record_sweep(judge: Judge, check: Check) -> Iterator[tuple[bytes, int, frozenset[Line]]]:
     """Plain values, which a worker can hand back."""
-    sweep = check.generator
-    assert isinstance(sweep, Sweep)
-    for steps in map(judge.suite.bind, sweep.scenarios(context_for(check, judge, Settings()))):
-        if sweep.exhaustive or judge.admits(steps, check.level):
-            results, lines = traced(judge.suite.profile.reference, steps, judge.claim.choices)
-            yield encode(steps), fingerprint(results), lines
+    for _, steps in swept(check, judge, context_for(check, judge, Settings())):
+        results, lines = traced(judge.suite.profile.reference, steps, judge.claim.choices)
+        yield encode(steps), fingerprint(results), lines
 
 
 def _invariant_cases(judge: Judge, check: Check) -> Iterator[Case]:
@@ -116,7 +113,7 @@ def _invariant_cases(judge: Judge, check: Check) -> Iterator[Case]:
     assert isinstance(invariant, Invariant)
     context = context_for(check, judge, Settings())
     verification = Verification(judge, check.level, invariant, context)
-    for steps in draw(invariant, context, _DRAWS):
+    for steps in drawn(invariant, context, NEWEST):
         trial = InvariantTrial(verification, steps, check)
         failed, lines = traced(trial.failures, judge.suite.profile.reference)
         if failed:

@@ -100,7 +100,7 @@ class Context:
     """A value for every choice of the profile."""
     deep: bool
     random: Random
-    """Seeded by the run's seed and the check string; in an invariant, driven by Hypothesis."""
+    """Seeded by the run's seed and the check string."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -161,8 +161,9 @@ class Invariant(_Generated):
     """Runs the steps, and any scenarios that it derives from them, and raises `Violation`.
 
     It uses no randomness, and holds for *every* specified scenario, since the shrinker hands it
-    others than `scenario` made. Results come without the keys that the profile does not name. A
-    derived scenario that is unspecified or not claimed is not sent, and the case is dropped.
+    others than `scenario` made. Results come without the keys that the profile does not name, and
+    with 2 for 2.0. A derived scenario that is unspecified or not claimed is not sent. The case is
+    then dropped, unless the reference's results would have led to a specified one.
     """
 
 

@@ -1,46 +1,63 @@
-"""Writes every file that is derived from the corpus or the code. A test fails when one is stale.
-
-python conformance/tools/regenerate.py
-"""
+"""Writes every file that is derived from the corpus or the code. A test fails when one is stale."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
 
-from quorumkit.adapters.inprocess import InProcess
 from quorumkit.authoring.schemas import fixture_schema, report_schema
 from quorumkit.cli import main
-from quorumkit.corpus import Corpus, load_corpus
+from quorumkit.corpus import load_corpus
+from quorumkit.corpus.editions import LOCK, NEWEST, Locked, lock_text, read_lock
 from quorumkit.reporting.storage import write_whole
 from quorumkit.reporting.traceability import traceability
 from quorumkit.running import Run, Settings
+from quorumkit.running.digests import scenario_hash
+from quorumkit.running.reference import reference_transport
 
 ROOT = Path(__file__).parents[2]
-LOCK = "fixtures/checks.lock"
 COMMANDS = "docs/commands.md"
 _MARK = "<!-- The rest is generated from the commands' own help. -->\n"
 
 
+@click.command(help=__doc__)
+@click.option(
+    "--mended",
+    multiple=True,
+    metavar="CHECK",
+    help="A check that was wrong, and whose hash in the lock file is to be taken afresh.",
+)
+def regenerate(mended: Sequence[str]) -> None:
+    write_whole(LOCK, lock_text(grown_lock(mended)))
+    read_lock.cache_clear()
+    for name, text in generated_files().items():
+        write_whole(ROOT / name, text)
+
+
+def grown_lock(mended: Sequence[str]) -> dict[str, Locked]:
+    """New checks join the newest edition. No other line changes, so that drift is noticed."""
+    corpus, lock = load_corpus(), dict(read_lock())
+    for name in set(mended) - corpus.checks.keys():
+        raise click.BadParameter(f"there is no check {name!r}")
+    for name, check in corpus.checks.items():
+        if name not in lock or name in mended:
+            hash = scenario_hash(check, corpus.suites[check.profile], with_deep=True)
+            lock[name] = Locked(lock[name].edition if name in lock else NEWEST, hash)
+    return lock
+
+
 def generated_files() -> dict[str, str]:
     corpus = load_corpus()
-    profiles = [suite.profile for suite in corpus.suites.values()]
-    with Run(corpus, InProcess.reference(profiles), Settings()) as run:
+    with Run(corpus, reference_transport(corpus), Settings()) as run:
         report = run.report()
     introduction = _read(COMMANDS).partition(_MARK)[0]
     return {
-        LOCK: _lock(corpus),
         COMMANDS: introduction + _MARK + "".join(_help(main, None, "quorumkit")),
         "docs/schemas/fixture.schema.json": _json(fixture_schema(corpus.suites)),
         "docs/schemas/report.schema.json": _json(report_schema()),
         **{f"reports/traceability/{name}.md": traceability(report, name) for name in corpus.suites},
     }
-
-
-def _lock(corpus: Corpus) -> str:
-    """It only grows, so that a check which was renamed or removed is noticed."""
-    return "".join(f"{name}\n" for name in sorted({*_read(LOCK).splitlines(), *corpus.checks}))
 
 
 def _help(command: click.Command, parent: click.Context | None, name: str) -> Iterator[str]:
@@ -62,5 +79,4 @@ def _read(name: str) -> str:
 
 
 if __name__ == "__main__":
-    for name, text in generated_files().items():
-        write_whole(ROOT / name, text)
+    regenerate()

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from quorumkit.adapters import wire
 from quorumkit.adapters._interface import Breakdown, Broken
-from quorumkit.adapters._process import STDERR_TAIL, describe_exit, kill, spawn
+from quorumkit.adapters._process import STDERR_TAIL, describe_exit, spawn
 
 _GRACE = 1.0
 """Seconds that a process has to exit once its input has ended."""
@@ -21,7 +21,8 @@ _CHUNK = 2**16
 
 class Pipes:
     def __init__(self, command: Sequence[str]) -> None:
-        self._process = process = spawn(command)
+        self._child = spawn(command)
+        self._process = process = self._child.process
         assert process.stdin and process.stdout and process.stderr
         self._input = process.stdin
         self._stdout, self._stderr = process.stdout.fileno(), process.stderr.fileno()
@@ -59,7 +60,7 @@ class Pipes:
             if not self._input.closed:
                 self._drain()
         finally:
-            kill(self._process)
+            self._child.stop()
 
     def _pump(self, timeout: float) -> bool:
         writing = [self._input] if self._unsent else []

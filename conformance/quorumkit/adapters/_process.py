@@ -1,4 +1,4 @@
-"""Starts and stops child processes, so that none of their own children is left behind."""
+"""Starts and stops child processes, so that none of them or of their own children is left."""
 
 import contextlib
 import os
@@ -7,13 +7,56 @@ import signal
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from quorumkit.errors import AdapterDidNotStart, BadUsage
 
 STDERR_TAIL = 2000
 """How many bytes of standard error are kept."""
-_CLEAN_UP = 0.5
-"""Seconds between SIGTERM and SIGKILL."""
+
+# The guard's input ends when the kit does, even by SIGKILL. It then ends the process group $1.
+_GUARD = 'read line; kill -s TERM -- "-$1" && sleep 1 && kill -s KILL -- "-$1"'
+
+
+class Child:
+    """A process in a group of its own, which does not outlive the kit."""
+
+    def __init__(self, command: Sequence[str], *, grace: float = 0.5, **options: Any) -> None:
+        """`grace` is the seconds between SIGTERM and SIGKILL. `options` are those of `Popen`."""
+        self._grace = grace
+        self.process: subprocess.Popen[bytes] = subprocess.Popen(
+            command, start_new_session=True, **options
+        )
+        self._guard = subprocess.Popen(
+            ["/bin/sh", "-c", _GUARD, "quorumkit-guard", str(self.process.pid)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            env={"PATH": os.defpath},
+            start_new_session=True,
+        )
+
+    def stop(self) -> None:
+        """Ends the process and its whole group, after a moment in which it may clean up."""
+        process = self.process
+        if self._guard.returncode is not None:
+            return  # It was stopped before, and its number may be another process's by now.
+        try:
+            if process.poll() is None:
+                self._signal_group(signal.SIGTERM)
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    process.wait(self._grace)
+        finally:
+            self._signal_group(signal.SIGKILL)
+            self._guard.kill()
+        for each in (process, self._guard):
+            each.wait()
+            for pipe in filter(None, (each.stdin, each.stdout, each.stderr)):
+                pipe.close()
+
+    def _signal_group(self, number: int) -> None:
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(self.process.pid, number)
 
 
 def split_command(command: str) -> list[str]:
@@ -26,38 +69,16 @@ def split_command(command: str) -> list[str]:
     return words
 
 
-def spawn(command: Sequence[str], *, cwd: Path | None = None) -> subprocess.Popen[bytes]:
-    """A process in a group of its own, with three pipes. Raises `AdapterDidNotStart`."""
+def spawn(command: Sequence[str], *, cwd: Path | None = None) -> Child:
+    """An implementation's process, with three pipes. Raises `AdapterDidNotStart`."""
     pipe = subprocess.PIPE
     try:
-        return subprocess.Popen(
-            command, cwd=cwd, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
-        )
+        return Child(command, cwd=cwd, stdin=pipe, stdout=pipe, stderr=pipe)
     except OSError as error:
         raise AdapterDidNotStart(
             f"{command[0]!r} could not be started: {error.strerror}\n"
             "The command is run without a shell. Its first word must be an executable program."
         ) from None
-
-
-def kill(process: subprocess.Popen[bytes]) -> None:
-    """Ends the process and its whole group, after a moment in which it may clean up."""
-    try:
-        if process.poll() is None:
-            _signal_group(process, signal.SIGTERM)
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                process.wait(_CLEAN_UP)
-    finally:
-        _signal_group(process, signal.SIGKILL)
-    process.wait()
-    for pipe in (process.stdin, process.stdout, process.stderr):
-        if pipe:
-            pipe.close()
-
-
-def _signal_group(process: subprocess.Popen[bytes], number: int) -> None:
-    with contextlib.suppress(ProcessLookupError, PermissionError):
-        os.killpg(process.pid, number)
 
 
 def describe_exit(status: int) -> str:

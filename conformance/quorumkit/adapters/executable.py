@@ -16,6 +16,8 @@ _LEAST_START_UP = 5.0
 
 
 class Executable:
+    notes = ()
+
     def __init__(self, command: Sequence[str], traits: Traits, timeout: float) -> None:
         self.traits = traits
         self._command = command

@@ -6,7 +6,6 @@ from typing import Self
 
 from quorumkit.adapters._interface import Breakdown, Claim, Declared, Hello, Identity, Reply, Traits
 from quorumkit.plugin import Engine, Fault, Profile, Steps
-from quorumkit_reference import __version__
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,30 +14,20 @@ class InProcess:
 
     hello: Hello
     starts: Mapping[str, Callable[[], Engine]]
-    traits = Traits(name="in-process")
-
-    @classmethod
-    def reference(cls, profiles: Sequence[Profile]) -> Self:
-        identity = Identity("quorumkit-reference", __version__, "python")
-        declared = {profile.name: Declared(_features(profile)) for profile in profiles}
-        starts = {profile.name: _constant(profile.reference) for profile in profiles}
-        return cls(Hello(1, identity, declared), starts)
+    traits = Traits(name="in-process", parallel=False)
+    notes = ()
 
     @classmethod
     def faulty(cls, profile: Profile, fault: Fault) -> Self:
-        declared = {profile.name: Declared(_features(profile), dict(fault.choices))}
+        declared = {profile.name: Declared(claimable_features(profile), dict(fault.choices))}
         return cls(Hello(1, Identity(fault.name), declared), {profile.name: fault.start})
 
     def connect(self) -> "_Engines":
         return _Engines(self.hello, {name: start() for name, start in self.starts.items()})
 
 
-def _features(profile: Profile) -> list[str]:
+def claimable_features(profile: Profile) -> list[str]:
     return [feature for feature in profile.features if feature not in profile.command_features]
-
-
-def _constant(engine: Engine) -> Callable[[], Engine]:
-    return lambda: engine
 
 
 @dataclass(frozen=True, slots=True)

@@ -26,6 +26,10 @@ class Wiretap:
     def traits(self) -> Traits:
         return self.transport.traits
 
+    @property
+    def notes(self) -> Sequence[str]:
+        return self.transport.notes
+
     def connect(self) -> Connection:
         connection = self.transport.connect()
         if not self.lines:

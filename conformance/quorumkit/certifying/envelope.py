@@ -2,6 +2,7 @@
 
 import json
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from quorumkit.errors import BadUsage, FileProblem, NotCertified
@@ -61,12 +62,18 @@ def sealed(payload: bytes, signer: Signer) -> str:
 def opened(text: str, key: Key) -> bytes:
     """The payload, once the signature has been verified. Raises `NotCertified`."""
     try:
-        envelope = Envelope.from_dict(json.loads(text))
-        envelope.verify([key], threshold=1)
-    except exceptions.VerificationError:
-        raise NotCertified("it was changed, or was not signed with this key") from None
+        written = json.loads(text)
+        # A `keyid` is an optional hint that is not signed, so each signature is tried without it.
+        envelopes = [
+            Envelope.from_dict({**written, "signatures": [{**signature, "keyid": key.keyid}]})
+            for signature in written["signatures"]
+        ]
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError, exceptions.Error):
         raise NotCertified("it is not a DSSE envelope") from None
-    if envelope.payload_type != PAYLOAD_TYPE:
-        raise NotCertified("its payload is not an in-toto statement")
-    return envelope.payload
+    for envelope in envelopes:
+        with suppress(exceptions.VerificationError):
+            envelope.verify([key], threshold=1)
+            if envelope.payload_type != PAYLOAD_TYPE:
+                raise NotCertified("its payload is not an in-toto statement")
+            return envelope.payload
+    raise NotCertified("it was changed, or was not signed with this key")

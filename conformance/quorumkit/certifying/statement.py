@@ -2,10 +2,11 @@
 
 import hashlib
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
 
+from quorumkit.certifying.subjects import Subject
 from quorumkit.errors import FileProblem, NotCertified
 from quorumkit.reporting.model import Claims, Report
 from quorumkit.reporting.storage import report_from, to_json
@@ -13,20 +14,6 @@ from quorumkit.reporting.storage import report_from, to_json
 STATEMENT_TYPE = "https://in-toto.io/Statement/v1"
 PREDICATE_TYPE = "urn:quorumkit:conformance"
 FORMAT = 1
-
-
-class Subject(msgspec.Struct, frozen=True):
-    name: str
-    digest: dict[str, str]
-
-    @classmethod
-    def of(cls, path: Path) -> "Subject":
-        try:
-            with path.open("rb") as file:
-                digest = hashlib.file_digest(file, "sha256").hexdigest()
-        except OSError as error:
-            raise FileProblem(path, None, f"cannot be read: {error.strerror}") from None
-        return cls(path.name.encode(errors="replace").decode(), {"sha256": digest})
 
 
 class _Predicate(msgspec.Struct, frozen=True, kw_only=True):
@@ -43,18 +30,18 @@ class _Predicate(msgspec.Struct, frozen=True, kw_only=True):
 
 class _Statement(msgspec.Struct, frozen=True, kw_only=True):
     type: str = msgspec.field(name="_type")
-    subject: tuple[Subject]
+    subject: Annotated[list[Subject], msgspec.Meta(min_length=1)]
     predicate_type: str = msgspec.field(name="predicateType")
     predicate: Any
 
 
 class Certificate(NamedTuple):
-    subject: Subject
+    subjects: list[Subject]
     report: Report
 
 
 def encode(certificate: Certificate) -> bytes:
-    subject, report = certificate
+    subjects, report = certificate
     predicate = _Predicate(
         format=FORMAT,
         verdict=report.verdict,
@@ -66,7 +53,7 @@ def encode(certificate: Certificate) -> bytes:
     return msgspec.json.encode(
         _Statement(
             type=STATEMENT_TYPE,
-            subject=(subject,),
+            subject=subjects,
             predicate_type=PREDICATE_TYPE,
             predicate=predicate,
         )
@@ -90,4 +77,4 @@ def decode(payload: bytes, path: Path) -> Certificate:
         raise NotCertified("its statement disagrees with the report in it")
     if report.verdict != "conforms":
         raise NotCertified(f"its verdict is `{report.verdict}`")
-    return Certificate(statement.subject[0], report)
+    return Certificate(statement.subject, report)

@@ -1,12 +1,13 @@
 """The `quorumkit` command. A command's module imports the kit only once the command runs."""
 
-import os
+import errno
 import sys
 from importlib import import_module
+from typing import Any
 
 import click
 
-from quorumkit.cli._console import complain
+from quorumkit.cli._console import complain, discard_output
 from quorumkit_reference import __version__
 
 _COMMANDS = (
@@ -15,6 +16,7 @@ _COMMANDS = (
     *("render", "merge", "diff", "matrix"),
     *("certify", "verify"),
 )
+_BAD_USAGE = 2
 _KIT_FAULT = 70
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
@@ -30,8 +32,17 @@ class _Commands(click.Group):
         command: click.Command = import_module(f"{__name__}._{cmd_name}").command
         return command
 
+    def main(self, *arguments: Any, **named: Any) -> Any:
+        try:
+            return super().main(*arguments, **named)
+        except OSError as error:  # From --help or --version, which click prints by itself.
+            sys.exit(_exit_status_for(error))
+
     def invoke(self, ctx: click.Context) -> object:
         """Gives every way of ending its exit status, and none a traceback but a bug of ours."""
+        if sys.platform == "win32":
+            complain("Windows is not supported; run it under WSL, or on Linux or macOS")
+            ctx.exit(_BAD_USAGE)
         try:
             return super().invoke(ctx)
         except (click.ClickException, click.exceptions.Exit):
@@ -40,7 +51,7 @@ class _Commands(click.Group):
             complain("interrupted")
             ctx.exit(_INTERRUPTED)
         except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            discard_output()
             ctx.exit(_PIPE_CLOSED)
         except Exception as error:
             ctx.exit(_exit_status_for(error))
@@ -54,6 +65,10 @@ def _exit_status_for(error: Exception) -> int:
     if isinstance(error, KitError | FileProblem):
         complain(str(error))
         return error.exit_status if isinstance(error, KitError) else KitError.exit_status
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        discard_output()
+        complain(f"{error.filename or 'standard output'} cannot be written: {error.strerror}")
+        return _BAD_USAGE
     details = "".join(traceback.format_exception(error))
     complain(
         f"this is a fault of quorumkit, not of the implementation. Please report it.\n{details}"

@@ -43,7 +43,7 @@ def command(paths: tuple[Path, ...], check: tuple[str, ...], **options: Any) -> 
         raise BadFiles(problems)
     suspects = [fault for suite in corpus.suites.values() for fault in known_faults(suite, checks)]
     if transports_in(options):
-        transport = transport_from(options, corpus)
+        transport = transport_from(options)
         named = " ".join(transport.traits.arguments)
         suspects.append(Suspect("your adapter", named, transport, options["choice"]))
     with Stoppable():

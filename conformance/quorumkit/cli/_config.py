@@ -13,17 +13,27 @@ from quorumkit_reference.textfile import left_by_pasting, read_text
 
 def read_config(folder: Path) -> dict[str, Any]:
     """Defaults for the options of `run`, by parameter name. Raises `FileProblem`."""
+    path = settings_file(folder)
+    if path is None:
+        return {}
+    text = read_text(path)
+    if path.name == "quorumkit.toml":
+        return _defaults(_parsed(text, path), path, text, 0)
+    table = _parsed(text, path)["tool"]["quorumkit"]
+    if not isinstance(table, dict):
+        raise FileProblem(path, None, "`tool.quorumkit` must be a table")
+    return _defaults(table, path, text, max(text.find("[tool.quorumkit"), 0))
+
+
+def settings_file(folder: Path) -> Path | None:
+    """The file in this folder that holds settings, if one does. Raises `FileProblem`."""
     own, shared = folder / "quorumkit.toml", folder / "pyproject.toml"
     if own.is_file():
-        text = read_text(own)
-        return _defaults(_parsed(text, own), own, text, 0)
+        return own
     if shared.is_file() and "quorumkit" in (text := read_text(shared)):
         tools = _parsed(text, shared).get("tool")
-        table = tools.get("quorumkit", {}) if isinstance(tools, dict) else {}
-        if not isinstance(table, dict):
-            raise FileProblem(shared, None, "`tool.quorumkit` must be a table")
-        return _defaults(table, shared, text, max(text.find("[tool.quorumkit"), 0))
-    return {}
+        return shared if isinstance(tools, dict) and "quorumkit" in tools else None
+    return None
 
 
 def _parsed(text: str, path: Path) -> dict[str, Any]:
@@ -42,7 +52,7 @@ def _defaults(table: dict[str, Any], path: Path, text: str, start: int) -> dict[
     options = {
         option.opts[0].removeprefix("--"): option
         for option in run.params
-        if isinstance(option, click.Option) and option.expose_value
+        if isinstance(option, click.Option) and option.name != "no_config"
     }
     defaults = {}
     for key, value in table.items():

@@ -4,7 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from io import TextIOWrapper
 from typing import Protocol
 
@@ -16,11 +16,29 @@ _RUNNER_COMMAND = re.compile(r"^(?:[^\S\n]|\x1b\[\d*m)*::|##\[", re.MULTILINE)
 
 def say(lines: Iterable[str]) -> None:
     """Prints lines that are already printable."""
-    if isinstance(sys.stdout, TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
     is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
     colour = False if is_plain else bool(os.environ.get("FORCE_COLOR")) or None
-    click.echo(_harmless("".join(f"{line}\n" for line in lines)), nl=False, color=colour)
+    write_out(_harmless("".join(f"{line}\n" for line in lines)), colour=colour)
+
+
+def write_out(text: str, *, colour: bool | None = None) -> None:
+    """Prints the text as it is. Raises `BadUsage` when standard output is full."""
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        click.echo(text, nl=False, color=colour)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        from quorumkit.errors import BadUsage
+
+        discard_output()
+        raise BadUsage(f"standard output cannot be written: {error.strerror}") from None
+
+
+def discard_output() -> None:
+    """Keeps Python from trying again, as it exits, to write what is still in the buffer."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _harmless(text: str) -> str:
@@ -35,7 +53,8 @@ def complain(message: str) -> None:
 
     first, *rest = map(printable, message.rstrip().split("\n"))
     text = "\n".join([f"quorumkit: {first}", *(f"  | {line}" for line in rest)])
-    click.echo(_harmless(text), err=True)
+    with suppress(OSError):  # The exit status is all that is left to say it with.
+        click.echo(_harmless(text), err=True)
 
 
 class Progress(Protocol):

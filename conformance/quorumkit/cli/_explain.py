@@ -11,6 +11,7 @@ from quorumkit.cli._console import say
 @click.command("explain", cls=_options.Configured)
 @click.argument("text")
 @_options.corpus_options
+@_options.edition_option
 @_options.adapter_options
 @click.pass_context
 def command(ctx: click.Context, /, text: str, **options: Any) -> None:

@@ -22,10 +22,7 @@ def command(paths: tuple[Path, ...]) -> None:
 
     paths = paths or tuple(map(Path, read_config(Path()).get("fixtures", ())))
     corpus = load_corpus(paths, built_in=not paths, tolerant=True)
-    problems = lint(corpus)
+    problems = [*map(str, lint(corpus)), *"\n".join(corpus.broken.values()).splitlines()]
     checks = sum(check.kind == "fixture" for check in corpus.checks.values())
-    say(
-        [printable(str(problem)) for problem in problems]
-        or [f"No problem in {counted(checks, 'check')}."]
-    )
+    say(map(printable, problems or [f"No problem in {counted(checks, 'check')}."]))
     raise click.exceptions.Exit(int(bool(problems)))

@@ -11,6 +11,7 @@ from quorumkit.cli._console import say
 @click.command("list", cls=_options.Configured)
 @_options.selection_options
 @_options.corpus_options
+@_options.edition_option
 @click.option("--plain", is_flag=True, help="Print only the check strings.")
 def command(plain: bool, **options: Any) -> None:
     """List the checks, one a line."""

@@ -15,14 +15,13 @@ def command(shards: tuple[Path, ...], report: tuple[Path, ...]) -> None:
 
     It exits as the whole run would have.
     """
+    from quorumkit.cli._outputs import prepare_reports
     from quorumkit.cli._running import publish
     from quorumkit.gating.shards import merged
-    from quorumkit.reporting import formats
     from quorumkit.reporting.grading import exit_status
     from quorumkit.reporting.storage import read_report
 
-    for path in report:
-        formats.check_destination(path)
+    prepare_reports(report, shards)
     whole = merged([(path, read_report(path)) for path in shards])
     publish(whole, report, quiet=True)
     raise click.exceptions.Exit(exit_status(whole) or int(whole.interrupted))

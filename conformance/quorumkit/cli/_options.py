@@ -1,6 +1,5 @@
 """The options that several commands share."""
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -19,9 +18,7 @@ class Configured(click.Command):
     def __init__(self, *arguments: Any, **named: Any) -> None:
         super().__init__(*arguments, **named)
         help = "Do not read quorumkit.toml or pyproject.toml."
-        self.params.append(
-            click.Option(["--no-config"], is_flag=True, expose_value=False, help=help)
-        )
+        self.params.append(click.Option(["--no-config"], is_flag=True, help=help))
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if not ctx.resilient_parsing and not {"--no-config", "--help", "-h"} & set(args):
@@ -59,11 +56,6 @@ def _not_nan(ctx: click.Context, _: click.Parameter, seconds: float) -> float:
     if seconds != seconds:
         raise click.BadParameter("must be a number")
     return seconds
-
-
-def _cores() -> int:
-    affinity = getattr(os, "sched_getaffinity", None)
-    return len(affinity(0)) if affinity else os.cpu_count() or 1
 
 
 adapter_options = _together(
@@ -110,6 +102,19 @@ selection_options = _together(
     click.option("--requirement", multiple=True, metavar="ID", help="Only this requirement."),
 )
 
+edition_option = click.option(
+    "--edition",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="The edition of the suite.  [default: the newest, unless a run's baseline pins one]",
+)
+
+
+def jobs_option(default: str) -> _Option:
+    help = f"Adapters to run, or requests to send, at once.  [default: {default}]"
+    return click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help=help)
+
+
 effort_options = _together(
     click.option(
         "--depth",
@@ -125,13 +130,7 @@ effort_options = _together(
         metavar="N",
         help="For the random walks and the invariants.  [default: 0]",
     ),
-    click.option(
-        "--jobs",
-        type=click.IntRange(1, 256),
-        default=_cores,
-        metavar="N",
-        help="Adapters to run at once.  [default: the number of cores]",
-    ),
+    jobs_option("the number of cores, or 1 for --url"),
 )
 
 report_option = click.option(

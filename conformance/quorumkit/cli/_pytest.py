@@ -8,11 +8,11 @@ import click
 import pytest
 
 from quorumkit.cli._run import command
-from quorumkit.cli._setup import run_from
+from quorumkit.cli._setup import baseline_from, run_from
 from quorumkit.corpus import Check
 from quorumkit.errors import FileProblem, KitError
-from quorumkit.gating.baseline import applied, excused, staleness
-from quorumkit.gating.baseline_file import Baseline, read_baseline
+from quorumkit.gating.baseline import Gate, applied
+from quorumkit.gating.baseline_file import Baseline
 from quorumkit.reporting import terminal
 from quorumkit.reporting.causes import Symptom
 from quorumkit.reporting.grading import blocks
@@ -20,6 +20,8 @@ from quorumkit.reporting.model import CheckReport
 from quorumkit.reporting.values import printable
 
 _ROOT = "quorumkit"
+_IN_PYTEST = {"jobs": 1, "update_baseline": False, "is_guest": True}
+"""`is_guest`: the process is pytest's, so the garbage collector is not ours to tune."""
 
 
 class Conformance:
@@ -33,17 +35,16 @@ class Conformance:
         self, session: pytest.Session, items: list[pytest.Item]
     ) -> None:
         try:
-            options = {**command.make_context("run", self._arguments).params, "jobs": 1}
-            self._baseline = (
-                read_baseline(options["baseline"]) if options["baseline"] else Baseline()
-            )
-            self.run = run_from(options)
+            options = {**command.make_context("run", self._arguments).params, **_IN_PYTEST}
+            baseline = baseline_from(options)
+            self.run = run_from(options, baseline)
         except (KitError, FileProblem, click.ClickException) as error:
             lines = map(printable, f"quorumkit: {error}".split("\n"))
             root = _Checks.from_parent(session, name=_ROOT, nodeid=_ROOT, source="\n".join(lines))
         else:
             session.config.add_cleanup(self.run.session.close)
-            self._unrun = applied(self._baseline, self.run.report())
+            self._unrun = applied(baseline or Baseline(), self.run.report())
+            self._gate = Gate(baseline or Baseline(), self._unrun)
             root = _Checks.from_parent(session, name=_ROOT, nodeid=_ROOT, source=self)
         items.extend(session.genitems(root))
 
@@ -53,12 +54,14 @@ class Conformance:
 
     def examine(self, check: Check) -> None:
         entry = dict(self.run.results([check])).get(check.name)
+        record = self.run.session.record
+        if entry is None and check.profile not in record.abandoned:
+            pytest.fail(printable(f"not run: {record.not_run[-1]}"), pytrace=False)
         if entry is None or entry.status == "skip":
-            pytest.skip(self.run.session.abandoned.get(check.profile, "it has no case to run"))
-        if listed := self._baseline.checks.get(check.name):
-            if why := staleness(listed, entry, self._unrun.run):
-                pytest.fail(f"the baseline is stale: this check {why}", pytrace=False)
-            entry = excused(listed, entry)
+            pytest.skip(record.abandoned.get(check.profile, "it has no case to run"))
+        if why := self._gate.staleness(check.name, entry):
+            pytest.fail(f"the baseline is stale: this check {why}", pytrace=False)
+        entry = self._gate.excused(check.name, entry)
         if entry.status != "pass":
             self._conclude(check.name, entry)
 

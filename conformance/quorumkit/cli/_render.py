@@ -1,5 +1,6 @@
 """`quorumkit render`."""
 
+from functools import partial
 from pathlib import Path
 
 import click
@@ -36,6 +37,7 @@ def command(
 
     With nothing to write, it prints the report as the run did. It exits 0 whatever the verdict.
     """
+    from quorumkit.cli._outputs import each_in_turn, prepare_reports
     from quorumkit.errors import BadUsage
     from quorumkit.reporting import formats, terminal
     from quorumkit.reporting.storage import read_report
@@ -45,12 +47,9 @@ def command(
         # `quorumkit render *.json` must not write the first report over the others.
         if path.suffix.lower() == ".json" and path.exists():
             raise BadUsage(f"{path}: render reads one report; to replace this file, use --report")
-    for path in (*files, *reports):
-        formats.check_destination(path)
+    prepare_reports((*files, *reports), [source])
     report = read_report(source)
-    if folder:
-        write_traceability(report, folder)
-    for path in (*files, *reports):
-        formats.write_report(report, path)
+    writes = [partial(formats.write_report, report, path) for path in (*files, *reports)]
+    each_in_turn([*writes, partial(write_traceability, report, folder)] if folder else writes)
     if not (files or reports or folder):
         say(terminal.render(report))

@@ -19,8 +19,15 @@ def _shard(ctx: click.Context, _: click.Parameter, written: str | None) -> tuple
 
 @click.command("run", cls=_options.Configured)
 @_options.adapter_options
+@click.option(
+    "--need-adapter",
+    is_flag=True,
+    envvar="QUORUMKIT_NEED_ADAPTER",
+    help="Exit 2 if no adapter is named; also read from QUORUMKIT_NEED_ADAPTER.",
+)
 @_options.selection_options
 @_options.corpus_options
+@_options.edition_option
 @_options.effort_options
 @click.option("--shard", callback=_shard, metavar="I/N", help="Run one of N parts, counted from 1.")
 @click.option("--strict", is_flag=True, help="Exit 1 when a SHOULD is not met.")
@@ -42,7 +49,7 @@ def _shard(ctx: click.Context, _: click.Parameter, written: str | None) -> tuple
 def command(**options: Any) -> None:
     """Run the suite against an implementation.
 
-    With no adapter option, it runs against the reference engine.
+    With no adapter, here or in the settings, it tests the kit's own reference engine and says so.
     """
     from quorumkit.cli._running import run_and_report
 

@@ -2,6 +2,8 @@
 
 import click
 
+from quorumkit.cli._console import write_out
+
 
 @click.command("schema")
 @click.argument("kind", type=click.Choice(["fixture", "report"]))
@@ -10,7 +12,7 @@ def command(kind: str) -> None:
     import json
 
     from quorumkit.authoring.schemas import fixture_schema, report_schema
-    from quorumkit.corpus import Suites
+    from quorumkit.cli._setup import corpus_from
 
-    schema = fixture_schema(Suites()) if kind == "fixture" else report_schema()
-    click.echo(json.dumps(schema, indent=1))
+    schema = fixture_schema(corpus_from({}).suites) if kind == "fixture" else report_schema()
+    write_out(json.dumps(schema, indent=1) + "\n")

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from importlib.metadata import entry_points
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
 from itertools import product
 
 from quorumkit._json import replaced
@@ -70,11 +71,28 @@ class Suite:
         return self.profile.expectation(steps, results, features)
 
 
+@cache
+def _entry_points() -> Mapping[str, EntryPoint]:
+    """By name. A third party cannot take the name of one of the kit's own profiles."""
+    entries = sorted(entry_points(group="quorumkit.profiles"), key=_is_the_kits)
+    return {entry.name: entry for entry in entries}
+
+
+def _is_the_kits(entry: EntryPoint) -> bool:
+    return entry.value.startswith("quorumkit.profiles.")
+
+
+def is_shipped(profile: str) -> bool:
+    """Whether the profile comes with the kit, and so has editions and is in the lock file."""
+    entry = _entry_points().get(profile)
+    return entry is not None and _is_the_kits(entry)
+
+
 class Suites(Mapping[str, Suite]):
     """Every installed profile by name. One is imported when it is first asked for."""
 
     def __init__(self) -> None:
-        self._entries = {entry.name: entry for entry in entry_points(group="quorumkit.profiles")}
+        self._entries = _entry_points()
         self._loaded: dict[str, Suite] = {}
 
     def __getitem__(self, name: str) -> Suite:
@@ -82,7 +100,7 @@ class Suites(Mapping[str, Suite]):
             entry = self._entries[name]
             try:
                 profile = entry.load()
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 raise BadUsage(f"the profile {name!r} cannot be loaded: {error!r}") from error
             if not isinstance(profile, Profile) or profile.name != name:
                 raise BadUsage(f"the entry point {entry.value} is not a Profile named {name!r}")

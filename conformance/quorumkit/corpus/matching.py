@@ -1,14 +1,13 @@
 """When a value is what an expectation asks for: the protocol's rules, paths and matchers."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from quorumkit._json import ABSENT, JsonPath
 from quorumkit.errors import unknown
 from quorumkit.plugin import Shape
-
-__all__ = ["Difference", "difference", "matcher_fault", "parse_path", "part_of", "select"]
 
 _ANY = Shape()
 _POSITION = re.compile(r"0|-?[1-9][0-9]{0,8}")
@@ -43,6 +42,39 @@ def difference(expected: Any, actual: Any, shape: Shape) -> Difference | None:
     else:
         same = False
     return None if same else Difference((), expected, actual)
+
+
+def differences(expected: Any, actual: Any, shape: Shape) -> Iterator[Difference]:
+    """Every place where `actual` is not as expected, with only the keys that the profile names."""
+    first = difference(expected, actual, shape)
+    if first is None:
+        return
+    if not first.path:
+        yield Difference((), expected, visible(actual, shape))
+        return
+    parts: Iterable[tuple[Any, tuple[Any, Any]]]
+    if type(expected) is list:
+        parts = enumerate(zip_longest(expected, actual, fillvalue=ABSENT))
+    else:
+        parts = ((key, (part, actual.get(key, ABSENT))) for key, part in expected.items())
+    for key, (part, found) in parts:
+        yield from (each.under(key) for each in differences(part, found, part_of(shape, key)))
+
+
+def visible(value: Any, shape: Shape) -> Any:
+    """The value as the protocol sees it: without the keys that it ignores, and with 2 for 2.0."""
+    if type(value) is float:
+        return int(value) if value.is_integer() and abs(value) <= 2**53 else value
+    if type(value) is list:
+        return [visible(part, shape.each or _ANY) for part in value]
+    if not isinstance(value, dict):
+        return value
+    keeps_all = shape.each or shape.exact or not shape.keys
+    return {
+        key: visible(part, part_of(shape, key))
+        for key, part in value.items()
+        if keeps_all or key in shape.keys
+    }
 
 
 def _near(expected: float, actual: float, shape: Shape) -> bool:

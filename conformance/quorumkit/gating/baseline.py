@@ -1,96 +1,225 @@
-"""Holds a run to a baseline: what is listed is excused, and what no longer holds is stale."""
+"""Holds a run to a baseline: what is recorded is excused, and what no longer holds is stale."""
 
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from quorumkit.gating.baseline_file import Baseline, Claimed, Entry
-from quorumkit.gating.fingerprints import has_new_failure
+from quorumkit.corpus import Corpus
+from quorumkit.corpus.editions import DRAWS, NEWEST
+from quorumkit.gating.baseline_file import Baseline, Entry
+from quorumkit.gating.fingerprints import count_failed, fails_in_new_cases, new_answers, new_rows
+from quorumkit.reporting import wording
+from quorumkit.reporting.answers import UNSUPPORTED
 from quorumkit.reporting.grading import graded
-from quorumkit.reporting.model import CheckReport, Excuse, Report, RunSettings
+from quorumkit.reporting.model import STATUSES, CheckReport, Excuse, Report
+
+EXCUSABLE = ("fail", "warn", "unsupported")
+_MOST_NOTES = 10
 
 
 def applied(baseline: Baseline, report: Report) -> Report:
-    checks = dict(report.checks)
-    stale = list(_dropped_claims(baseline, report))
-    notes = list(report.notes)
-    for name, entry in baseline.checks.items():
-        if name not in checks:
-            stale += [f"{name!r} no longer exists"] if report.run.built_in else []
-        elif why := staleness(entry, checks[name], report.run):
+    gate = Gate(baseline, report)
+    stale = [*gate.dropped_claims(), *gate.vanished_checks()]
+    checks = {}
+    for name, check in report.checks.items():
+        if why := gate.staleness(name, check):
             stale.append(f"{name!r} {why}")
-        else:
-            checks[name] = excused(entry, checks[name])
-            if checks[name].status in ("fail", "warn", "unsupported") and not checks[name].baseline:
-                notes.append(f"{name!r} is in the baseline, but has a new failure")
+        checks[name] = gate.excused(name, check)
+    notes = [*report.notes, *gate.remarks(checks)]
     if stale:
         notes.append("If that is as intended, run with --update-baseline.")
     return graded(replace(report, checks=checks, stale=stale, notes=notes))
 
 
-def excused(entry: Entry, check: CheckReport) -> CheckReport:
-    """The check as `known` or baselined, if it went no worse than the entry says."""
-    if check.status not in ("fail", "warn", "unsupported") or _is_worse(entry, check):
-        return check
-    status = check.status if check.status == "unsupported" else "known"
-    return replace(check, status=status, baseline=Excuse(reason=entry.reason or ""))
+def newer_edition(corpus: Corpus, report: Report) -> list[str]:
+    """One line on what the newest edition adds to the pinned one, unless they are the same."""
+    if corpus.edition == NEWEST:
+        return []
+    checks = sum(
+        check.profile in report.claims
+        and check.features <= {*report.claims[check.profile].features}
+        for check in corpus.later
+    )
+    draws = DRAWS[NEWEST] - DRAWS[corpus.edition]
+    adds = [wording.counted(checks, "check")] if checks else []
+    adds += [f"{draws} scenarios to each invariant"] if draws else []
+    return [
+        f"The baseline pins edition {corpus.edition}. Edition {NEWEST} adds "
+        f"{', and '.join(adds) or 'nothing for these claims'}; to move, run with "
+        f"--edition {NEWEST} --update-baseline."
+    ]
 
 
-def staleness(entry: Entry, check: CheckReport, run: RunSettings) -> str | None:
-    if check.reason == "not claimed":
-        return "is no longer claimed"
-    ran_whole = check.kind == "fixture" or (entry.depth, entry.seed) == (run.depth, run.seed)
-    return "now passes" if check.status == "pass" and ran_whole else None
+class Gate:
+    """A baseline, for one run. The report need not have the results of its checks yet."""
+
+    def __init__(self, baseline: Baseline, report: Report) -> None:
+        self._baseline = baseline
+        self._report = report
+        self._listed_statuses = {
+            (check.profile, baseline.checks[name].status or "fail")
+            for name, check in report.checks.items()
+            if name in baseline.checks
+        }
+
+    def excused(self, name: str, check: CheckReport) -> CheckReport:
+        """The check as `known` or baselined, if the baseline has all of its failures."""
+        if check.status not in EXCUSABLE or not self._has_its_failures(name, check):
+            return check
+        status = check.status if check.status == "unsupported" else "known"
+        return replace(check, status=status, baseline=Excuse(reason=self._reason(name, check)))
+
+    def staleness(self, name: str, check: CheckReport) -> str | None:
+        """Why the check's entry should no longer be there."""
+        if name not in self._baseline.checks:
+            return None
+        if check.reason == "not claimed":
+            return "is no longer claimed"
+        passes = self.passes_as_listed(name, check) and not self._was_drawn_otherwise(name, check)
+        return "now passes" if passes else None
+
+    def passes_as_listed(self, name: str, check: CheckReport) -> bool:
+        """A generated check may pass at another depth or seed though its bug is still there."""
+        entry, run = self._baseline.checks[name], self._report.run
+        same_effort = check.kind == "fixture" or (entry.depth, entry.seed) == (run.depth, run.seed)
+        return check.status == "pass" and same_effort
+
+    def vanished_checks(self) -> Iterator[str]:
+        if self._has_whole_suite():
+            for name in self._baseline.checks:
+                if name not in self._report.checks:
+                    yield f"{name!r} no longer exists"
+
+    def dropped_claims(self) -> Iterator[str]:
+        report = self._report
+        in_corpus = {requirement.profile for requirement in report.requirements.values()}
+        for profile, before in self._baseline.claims.items():
+            if now := report.claims.get(profile):
+                for feature in before.features:
+                    if feature not in now.features:
+                        yield f"the feature {profile}:{feature} is no longer claimed"
+                for name, value in before.choices.items():
+                    if now.choices.get(name) != value:
+                        yield f"the choice {profile}:{name}={value} is no longer claimed"
+            elif self._has_whole_suite() or profile in in_corpus:
+                yield f"the profile {profile} is no longer claimed"
+
+    def remarks(self, checks: dict[str, CheckReport]) -> Iterator[str]:
+        """What the baseline did not excuse, and what it excused on less than exact evidence."""
+        baseline = self._baseline
+        refused = [
+            name
+            for name in baseline.checks
+            if name in checks and checks[name].status in EXCUSABLE and not checks[name].baseline
+        ]
+        for name in refused[:_MOST_NOTES]:
+            yield f"{name!r} is in the baseline, but {self._what_is_new(name, checks[name])}"
+        if refused[_MOST_NOTES:]:
+            yield f"So it is with {wording.counted(len(refused) - _MOST_NOTES, 'more check')}."
+        excused = {name: check for name, check in checks.items() if check.baseline}
+        if unrecorded := sum(not self._is_recorded(name) for name in excused):
+            yield (
+                f"The baseline has no recorded answers for {wording.counted(unrecorded, 'check')} "
+                "that it excuses, so a worse answer would go unseen. To record them, run with "
+                "--update-baseline."
+            )
+        if by_kind := sum(self._has_other_cases(name, check) for name, check in excused.items()):
+            yield (
+                "The baseline was recorded at another depth or seed, or under other claims, so "
+                f"{wording.counted(by_kind, 'check')} could be compared only by kind of failure."
+            )
+        names = {*checks, *baseline.checks, *baseline.claims, *self._report.requirements}
+        for covered in (each for reason in baseline.reasons for each in reason.covers):
+            if covered not in names and self._has_whole_suite():
+                yield f"A reason covers {covered!r}, which is no check, requirement or profile."
+
+    def _has_whole_suite(self) -> bool:
+        return self._report.run.built_in and wording.edition(self._report) >= self._baseline.edition
+
+    def _reason(self, name: str, check: CheckReport) -> str:
+        entry = self._baseline.checks.get(name)
+        if entry and entry.reason:
+            return entry.reason
+        for names in ([name], check.requirements, [check.profile]):
+            for shared in self._baseline.reasons:
+                if not set(names).isdisjoint(shared.covers):
+                    return shared.reason
+        return ""
+
+    def _is_recorded(self, name: str) -> bool:
+        entry = self._baseline.checks.get(name)
+        return entry is not None and bool(entry.rows or name in self._baseline.recordings)
+
+    def _has_other_cases(self, name: str, check: CheckReport) -> bool:
+        recording, now = self._baseline.recordings.get(name), check.fingerprint
+        return bool(recording and now and recording.population != now.population)
+
+    def _what_is_new(self, name: str, check: CheckReport) -> str:
+        recording, entry = self._baseline.recordings.get(name), self._baseline.checks[name]
+        if recording and [recording.digest] != check.digests:
+            return "it has other scenarios than when its failures were recorded"
+        if entry.rows and check.fingerprint:
+            for row in new_rows(entry.rows, check.fingerprint.rows):
+                known = "; ".join(entry.rows.get(row, ["nothing for that row"]))
+                return (
+                    f"has a new failure: {'; '.join(check.fingerprint.rows[row])} (known: {known})"
+                )
+        return "has a new failure"
+
+    def _was_drawn_otherwise(self, name: str, check: CheckReport) -> bool:
+        """Whether the baseline saw this invariant on scenarios that cannot be drawn again.
+
+        quorumkit 0.1.0 drew them with Hypothesis. A bug that it knew in a profile may now show in
+        more of that profile's invariants, or in fewer. It cannot show as a graver status.
+        """
+        if check.kind != "property":
+            return False
+        if self._baseline.format == 1:
+            as_grave = STATUSES[: STATUSES.index(check.status) + 1]
+            return any((check.profile, status) in self._listed_statuses for status in as_grave)
+        entry = self._baseline.checks.get(name)
+        return entry is not None and entry.cases is not None
+
+    def _has_its_failures(self, name: str, check: CheckReport) -> bool:
+        if self._was_drawn_otherwise(name, check):
+            return True
+        entry, now = self._baseline.checks.get(name), check.fingerprint
+        if entry is None:
+            return False
+        if now is None or not self._is_recorded(name):
+            return self._is_no_worse(entry, check)
+        if entry.rows:
+            return check.kind == "fixture" and all(
+                entry.any_answer
+                and [UNSUPPORTED] not in (now.rows[row], entry.rows.get(row, [UNSUPPORTED]))
+                for row in new_rows(entry.rows, now.rows)
+            )
+        recording = self._baseline.recordings[name]
+        if [recording.digest] != check.digests:
+            return False
+        if self._has_other_cases(name, check):
+            return _has_same_status(entry, check) and set(now.kinds) <= set(entry.kinds)
+        new = new_answers(recording.answers, now.answers)
+        return all(entry.any_answer and answer.step == step_before for answer, step_before in new)
+
+    def _is_no_worse(self, entry: Entry, check: CheckReport) -> bool:
+        """For an entry with no answers: one of format 1, or one that a person added."""
+        before, now, cases = entry.cases, check.fingerprint, check.cases
+        if not _has_same_status(entry, check):
+            return False
+        if before is None or now is None or cases is None:
+            if check.kind != "fixture":
+                return check.status == "unsupported"
+            # Format 1 left out the cases of a check with one row. One of the user's may have grown.
+            had_one_row = self._baseline.claims and entry.status and not check.built_in
+            return not (had_one_row and cases and cases.failed + cases.unsupported > 1)
+        is_same = before.population == now.population
+        if (is_same or check.kind == "fixture") and (
+            cases.unsupported > (entry.unsupported or 0) or cases.failed > count_failed(before)
+        ):
+            return False
+        return not fails_in_new_cases(before, now)
 
 
-def updated(baseline: Baseline, report: Report) -> Baseline:
-    """What did not run whole keeps its entry, and an `error` never gets one."""
-    entries = {}
-    for name, check in report.checks.items():
-        old = baseline.checks.get(name)
-        if check.status in ("fail", "warn", "unsupported"):
-            entries[name] = _entry(check, old.reason if old else None, report.run)
-        elif old and not staleness(old, check, report.run):
-            entries[name] = old
-    claims = {
-        profile: Claimed(features=claim.features, choices=claim.choices)
-        for profile, claim in report.claims.items()
-    }
-    if report.run.built_in:
-        return Baseline(claims=claims, checks=entries)
-    unseen = {name: old for name, old in baseline.checks.items() if name not in report.checks}
-    return Baseline(claims=baseline.claims | claims, checks=unseen | entries)
-
-
-def _entry(check: CheckReport, reason: str | None, run: RunSettings) -> Entry:
-    assert check.cases and check.status in ("fail", "warn", "unsupported")
-    entry = Entry(status=check.status, reason=reason)
-    if check.kind != "fixture":
-        entry = replace(entry, depth=run.depth, seed=run.seed)
-    elif check.cases.failed + check.cases.passed + check.cases.unsupported == 1:
-        return entry
-    return replace(entry, unsupported=check.cases.unsupported or None, cases=check.fingerprint)
-
-
-def _is_worse(entry: Entry, check: CheckReport) -> bool:
-    if entry.status and (entry.status == "unsupported") != (check.status == "unsupported"):
-        return True
-    if entry.cases is None or check.fingerprint is None or check.cases is None:
-        return check.kind != "fixture" and check.status != "unsupported"
-    same_cases = entry.cases.population == check.fingerprint.population
-    judged_less = same_cases and check.cases.unsupported > (entry.unsupported or 0)
-    return judged_less or has_new_failure(entry.cases, check.fingerprint)
-
-
-def _dropped_claims(baseline: Baseline, report: Report) -> Iterator[str]:
-    in_corpus = {requirement.profile for requirement in report.requirements.values()}
-    for profile, before in baseline.claims.items():
-        if now := report.claims.get(profile):
-            for feature in before.features:
-                if feature not in now.features:
-                    yield f"the feature {profile}:{feature} is no longer claimed"
-            for name, value in before.choices.items():
-                if now.choices.get(name) != value:
-                    yield f"the choice {profile}:{name}={value} is no longer claimed"
-        elif report.run.built_in or profile in in_corpus:
-            yield f"the profile {profile} is no longer claimed"
+def _has_same_status(entry: Entry, check: CheckReport) -> bool:
+    return not entry.status or (entry.status == "unsupported") == (check.status == "unsupported")

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from typing import Literal, TypeAlias, get_args
 
-from quorumkit.gating.fingerprints import has_new_failure
+from quorumkit.gating.fingerprints import fails_in_new_cases, new_answers, new_rows
+from quorumkit.reporting import wording
+from quorumkit.reporting.answers import UNSUPPORTED
 from quorumkit.reporting.model import CheckReport, Report
 from quorumkit.reporting.values import printable
 
-Change: TypeAlias = Literal["Broke", "Fixed", "New", "No longer run", "Changed"]
+Change: TypeAlias = Literal["Broke", "Fixed", "New", "No longer run", "Check changed", "Changed"]
 
 _BADNESS = {"pass": 0, "unsupported": 1, "warn": 2, "known": 2, "fail": 2, "error": 3}
 
@@ -33,11 +35,15 @@ def change_lines(old: Report, new: Report) -> Iterator[str]:
         yield ""
     if not found:
         yield "No check changed."
-    for what in ("corpus_digest", "depth", "seed"):
-        if getattr(old.run, what) != getattr(new.run, what):
-            yield f"The two runs differ in their {what.replace('_', ' ')}."
-    if old.claims != new.claims:
-        yield "The two runs differ in their claims."
+    differences = {
+        "edition": wording.edition(old) != wording.edition(new),
+        "version of the kit": old.run.kit_version != new.run.kit_version,
+        "corpus digest": old.run.corpus_digest != new.run.corpus_digest,
+        "depth": old.run.depth != new.run.depth,
+        "seed": old.run.seed != new.run.seed,
+        "claims": old.claims != new.claims,
+    }
+    yield from (f"The two runs differ in their {what}." for what, it in differences.items() if it)
     yield f"Verdict: {old.verdict} -> {new.verdict}"
 
 
@@ -49,6 +55,11 @@ def _ran(report: Report, name: str) -> CheckReport | None:
 def _change(before: CheckReport | None, after: CheckReport | None) -> Change | None:
     if before is None or after is None:
         return "New" if after else "No longer run" if before else None
+    if _is_another_check(before, after):
+        # Rows that both have can still show that the implementation got worse.
+        if before.digests and _has_worse_row(before, after):
+            return "Broke"
+        return None if before.status == after.status == "pass" else "Check changed"
     worsening = _BADNESS[after.status] - _BADNESS[before.status]
     if worsening > 0 or (worsening == 0 and _fails_more(before, after)):
         return "Broke"
@@ -57,6 +68,53 @@ def _change(before: CheckReport | None, after: CheckReport | None) -> Change | N
     return "Fixed" if after.status == "pass" else "Changed"
 
 
+def _is_another_check(before: CheckReport, after: CheckReport) -> bool:
+    """Whether the check itself has other scenarios or expectations under the same string."""
+    if before.digests and after.digests:
+        return set(before.digests) != set(after.digests)
+    # quorumkit 0.1.0 stored no digests, and drew its invariants with Hypothesis.
+    if before.kind == "property":
+        return bool(before.digests or after.digests)
+    return (
+        before.kind == "fixture" and before.whole and _size(before) != _size(after) and after.whole
+    )
+
+
+def _size(check: CheckReport) -> int:
+    return check.cases.passed + check.cases.failed + check.cases.unsupported if check.cases else 0
+
+
+def _has_worse_row(before: CheckReport, after: CheckReport) -> bool:
+    old, new = (check.fingerprint.rows if check.fingerprint else {} for check in (before, after))
+    return any(
+        row in before.digests and not (row in old and new[row] == [UNSUPPORTED])
+        for row in new_rows(old, new)
+    )
+
+
 def _fails_more(before: CheckReport, after: CheckReport) -> bool:
     old, new = before.fingerprint, after.fingerprint
-    return bool(old and new and old.population == new.population and has_new_failure(old, new))
+    if not old or not new or old.population != new.population:
+        return False
+    if not (before.digests and after.digests):
+        return fails_in_new_cases(old, new) or _has_other_answer(before, after)
+    if after.kind == "fixture":
+        return _has_worse_row(before, after)
+    # A case that now gets further before it fails has only shown what was hidden.
+    return any(
+        not step_before or 0 < answer.step <= step_before
+        for answer, step_before in new_answers(old.answers, new.answers)
+    )
+
+
+def _has_other_answer(before: CheckReport, after: CheckReport) -> bool:
+    """By the one failure that a report from quorumkit 0.1.0 shows of a fixture."""
+    if before.kind != "fixture" or not before.failures or not after.failures:
+        return False
+    old, new = before.failures[0], after.failures[0]
+    if old.steps != new.steps or not old.difference or not new.difference:
+        return False
+    # A list or an object may hold keys that the protocol ignores, such as a time.
+    is_plain = not isinstance(old.difference.actual, dict | list)
+    is_same_place = old.difference.at == new.difference.at
+    return is_plain and is_same_place and old.difference.actual != new.difference.actual

@@ -12,15 +12,17 @@ from quorumkit.reporting.model import Report, Totals
 _MUST_AGREE: dict[str, Callable[[Report], object]] = {
     "number of shards": lambda report: report.run.shard and report.run.shard[1],
     "kit version": lambda report: report.run.kit_version,
-    "corpus": lambda report: (report.run.corpus_digest, list(report.checks)),
+    "edition": lambda report: report.run.edition,
     "depth": lambda report: report.run.depth,
     "seed": lambda report: report.run.seed,
     "set of claims": lambda report: report.claims,
+    "corpus": lambda report: report.run.corpus_digest,
     "implementation": lambda report: report.implementation,
     "setting of --strict": lambda report: report.run.strict,
-    "selection": lambda report: [
-        check.reason == "not selected" for check in report.checks.values()
-    ],
+    "selection": lambda report: {
+        name for name, check in report.checks.items() if check.reason == "not selected"
+    },
+    "command": lambda report: report.run.base_command,
 }
 
 
@@ -29,9 +31,9 @@ def merged(shards: Sequence[tuple[Path, Report]]) -> Report:
     first = reports[0]
     checks = dict(first.checks)
     for report in reports[1:]:
-        checks.update(
-            {n: check for n, check in report.checks.items() if check.reason != "other shard"}
-        )
+        for name, check in report.checks.items():
+            if name in checks and check.reason != "other shard":
+                checks[name] = check
     if any(check.reason == "other shard" for check in checks.values()):
         raise BadUsage("the shards do not fit together: some checks are in none of them")
     whole = replace(
@@ -40,6 +42,7 @@ def merged(shards: Sequence[tuple[Path, Report]]) -> Report:
         interrupted=any(report.interrupted for report in reports),
         notes=list(dict.fromkeys(note for report in reports for note in report.notes)),
         stale=list(dict.fromkeys(why for report in reports for why in report.stale)),
+        not_run=list(dict.fromkeys(why for report in reports for why in report.not_run)),
         totals=Totals(
             scenarios=sum(report.totals.scenarios for report in reports),
             steps=sum(report.totals.steps for report in reports),

@@ -46,18 +46,30 @@ def verdict(report: Report, checks: Mapping[str, CheckReport]) -> Verdict:
     if any(map(_fails, claimed)):
         return "fails"
     run = report.run
-    is_full = run.built_in and run.depth != "fixtures" and not run.shard and not report.interrupted
+    is_full = run.built_in and run.depth != "fixtures" and not run.shard
     has_gap = any(
         check.status == "unsupported" or (check.status == "skip" and check.built_in)
         for check in claimed
     )
     omits = any(check.cases and check.cases.unsupported for check in claimed)
-    return "conforms" if claimed and is_full and not has_gap and not omits else "partial"
+    profiles = {check.profile for check in claimed}
+    untested = [
+        id
+        for id in untested_musts(report)
+        if checks is report.checks or report.requirements[id].profile in profiles
+    ]
+    falls_short = has_gap or omits or untested or report.interrupted or report.not_run
+    return "conforms" if claimed and is_full and not falls_short else "partial"
+
+
+def untested_musts(report: Report) -> list[str]:
+    found = report.requirements.items()
+    return [id for id, each in found if each.untested and each.level == "MUST"]
 
 
 def exit_status(report: Report) -> int:
     blocked = any(blocks(check, strict=report.run.strict) for check in report.checks.values())
-    return int(blocked or bool(report.stale))
+    return int(blocked or bool(report.stale or report.not_run))
 
 
 def _fails(check: CheckReport) -> bool:

@@ -118,7 +118,8 @@ def _checks(report: Report) -> list[str]:
 def _footer(report: Report) -> list[str]:
     run = report.run
     facts = (
-        f"{wording.counted(report.totals.scenarios, 'scenario')}, depth {run.depth}, "
+        f"{wording.counted(report.totals.scenarios, 'scenario')}, "
+        f"edition {wording.edition(report)}, depth {run.depth}, "
         f"seed {run.seed}, quorumkit {run.kit_version}, corpus {run.corpus_digest}"
     )
     command = fenced(printable(wording.command(report)))

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from typing import NamedTuple
 
 from quorumkit.reporting import wording
@@ -65,10 +66,12 @@ def _columns(named: Sequence[tuple[str, Report]]) -> list[str]:
 
 def _remarks(columns: Sequence[str], reports: Sequence[Report]) -> Iterator[str]:
     settings: dict[str, list[str]] = {
-        "corpus": [report.run.corpus_digest for report in reports],
+        "edition": [str(wording.edition(report)) for report in reports],
         "depth": [report.run.depth for report in reports],
         "seed": [str(report.run.seed) for report in reports],
     }
+    if _have_other_checks(reports):
+        settings["corpus"] = [report.run.corpus_digest for report in reports]
     for setting, values in settings.items():
         if len(set(values)) > 1:
             each = "; ".join(f"{c} has {v:.19}" for c, v in zip(columns, values, strict=True))
@@ -78,6 +81,25 @@ def _remarks(columns: Sequence[str], reports: Sequence[Report]) -> Iterator[str]
             yield f"The run of {column} was interrupted."
         if report.run.overrides:
             yield f"The user overrode the claims of {column}: {', '.join(report.run.overrides)}."
+
+
+def _have_other_checks(reports: Sequence[Report]) -> bool:
+    """Whether two reports differ in the checks of a profile that both claim."""
+    for one, other in combinations(reports, 2):
+        if one.claims.keys() == other.claims.keys():
+            if one.run.corpus_digest != other.run.corpus_digest:
+                return True
+            continue
+        # Each digest covers its own claims, so here only the checks themselves can be compared.
+        for profile in one.claims.keys() & other.claims.keys():
+            ours, theirs = checks_of_profile(one, profile), checks_of_profile(other, profile)
+            if ours.keys() != theirs.keys() or any(
+                check.digests != theirs[name].digests
+                for name, check in ours.items()
+                if check.digests and theirs[name].digests
+            ):
+                return True
+    return False
 
 
 def _verdict(report: Report, profile: str) -> Entry:

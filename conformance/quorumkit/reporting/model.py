@@ -7,13 +7,16 @@ from msgspec import Struct
 from quorumkit.figures import Figure
 
 FORMAT = 1
+REFERENCE_NAME = "quorumkit-reference"
 
 Status: TypeAlias = Literal["error", "fail", "known", "warn", "unsupported", "pass", "skip"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 """A requirement takes the first of these that one of its checks has."""
 Verdict: TypeAlias = Literal["conforms", "fails", "partial"]
 Depth: TypeAlias = Literal["fixtures", "standard", "deep"]
-SkipReason: TypeAlias = Literal["not claimed", "not selected", "other shard", "not reached"]
+SkipReason: TypeAlias = Literal[
+    "not claimed", "not selected", "other shard", "not reached", "no cases"
+]
 
 
 class _Part(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -58,14 +61,18 @@ class Cases(_Part, frozen=True, kw_only=True):
 
 
 class Fingerprint(_Part, frozen=True, kw_only=True):
-    """Just which cases failed, so that a baseline can tell a new failure from a known one."""
+    """Which cases failed and how, so that a new failure can be told from a known one."""
 
     population: str
-    """Equal in two runs when the check had the same cases in the same order."""
+    """Equal in two runs of one check when it had the same cases in the same order."""
     failed: str
     """One bit for each case, lowest bit first, compressed with zlib, in base 64."""
     kinds: list[str]
     """Each way in which cases failed, for comparing runs of different populations."""
+    rows: dict[str, list[str]] = {}
+    """Of a fixture: the wrong answers in each row that did not pass, by the row's digest."""
+    answers: str = ""
+    """Of a generated check: its wrong answers, as `quorumkit.reporting.answers` packs them."""
 
 
 class Excuse(_Part, frozen=True, kw_only=True):
@@ -88,6 +95,8 @@ class CheckReport(_Part, frozen=True, kw_only=True):
     """The title of a fixture's scenario."""
     built_in: bool = True
     bound: str = ""
+    digests: list[str] = []
+    """Of a check that ran: one for each row of a fixture, or one for a generator's scenarios."""
     cases: Cases | None = None
     whole: bool = True
     """False when the adapter broke down before every case had run."""
@@ -109,6 +118,8 @@ class RequirementReport(_Part, frozen=True, kw_only=True):
     """The first and the last line of it in the profile's specification."""
     in_part: bool = False
     """Some of its claimed checks ran, and some did not."""
+    untested: bool = False
+    """It binds the implementation, and the corpus has no check of it under these claims."""
 
 
 class Claims(Struct, frozen=True, kw_only=True):
@@ -131,11 +142,14 @@ class Totals(Struct, frozen=True, kw_only=True):
     steps: int
 
 
-class RunSettings(Struct, frozen=True, kw_only=True):
+class RunSettings(_Part, frozen=True, kw_only=True):
     """What is needed to repeat the run."""
 
     kit_version: str
+    edition: int | None = None
+    """Absent from the reports of quorumkit 0.1.0, which ran edition 1."""
     corpus_digest: str
+    """Of the checks of the claimed profiles."""
     depth: Depth
     seed: int
     transport: str
@@ -160,6 +174,8 @@ class Report(Struct, frozen=True, kw_only=True):
     notes: list[str] = []
     stale: list[str] = []
     """Each way in which the baseline no longer matches, as a sentence. Any of them blocks."""
+    not_run: list[str] = []
+    """What the kit should have run and could not, as sentences. Any of them blocks."""
     totals: Totals
     checks: dict[str, CheckReport]
     requirements: dict[str, RequirementReport]

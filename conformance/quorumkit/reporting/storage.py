@@ -2,6 +2,8 @@
 
 import json
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +26,10 @@ def to_json(report: Report) -> str:
             return f'  "{key}": {{\n{lines}\n  }}'
         return f"{indent}{_one_line(key)}: {_one_line(value)}"
 
-    members = (member(key, value, "  ") for key, value in msgspec.structs.asdict(report).items())
+    document = msgspec.structs.asdict(report)
+    if not report.not_run:
+        del document["not_run"]  # A certificate has the digest of a report from before this key.
+    members = (member(key, value, "  ") for key, value in document.items())
     return "{\n" + ",\n".join(members) + "\n}\n"
 
 
@@ -66,17 +71,50 @@ def report_from(document: Any, path: Path) -> Report:
 def write_whole(path: Path, text: str) -> None:
     """The file holds all of the text, or is as it was. Its folder is made if need be."""
     data = text.encode(errors="backslashreplace")
-    try:
-        if path.exists() and not path.is_file():
-            path.write_bytes(data)  # A pipe or a device cannot be replaced.
+    with _writing(path):
+        if _is_special(path):
+            path.write_bytes(data)
             return
-        target = path.resolve()
-        target.parent.mkdir(parents=True, exist_ok=True)
-        temporary = target.with_name(f".{target.name}.{os.getpid()}.tmp")
-        try:
+        with _beside(path) as temporary:
             temporary.write_bytes(data)
-            temporary.replace(target)
-        finally:
-            temporary.unlink(missing_ok=True)
+            temporary.replace(path.resolve())
+
+
+def require_writable(path: Path) -> None:
+    """Raises now the `BadUsage` that `write_whole` would raise after a long run."""
+    with _writing(path):
+        if not _is_special(path):
+            with _beside(path) as temporary:
+                temporary.touch()
+
+
+def remove(path: Path) -> None:
+    """Removes the file that `write_whole` would replace. A link to it stays."""
+    with _writing(path):
+        path.resolve().unlink(missing_ok=True)
+
+
+def _is_special(path: Path) -> bool:
+    """A pipe or a device is written to, since it cannot be replaced."""
+    return path.exists() and not path.is_file()
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise BadUsage(f"{path}: cannot be written: {error.strerror}") from None
+
+
+@contextmanager
+def _beside(path: Path) -> Iterator[Path]:
+    """The name for a temporary file in the same folder, which is removed afterwards."""
+    folder = path.resolve().parent
+    if not folder.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+    temporary = folder / f".quorumkit-{os.getpid()}.tmp"
+    try:
+        yield temporary
+    finally:
+        temporary.unlink(missing_ok=True)

@@ -30,6 +30,11 @@ def printable(text: str) -> str:
     )
 
 
+def as_unicode(text: str) -> str:
+    """Text that can be stored as UTF-8. A file name in another encoding gets escapes instead."""
+    return text.encode(errors="backslashreplace").decode()
+
+
 def show(value: Any) -> str:
     """A value as one printable line of JSON, and a matcher in words."""
     if isinstance(value, dict) and len(value) == 1 and (matcher := next(iter(value))) in _IN_WORDS:

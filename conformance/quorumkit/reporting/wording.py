@@ -3,8 +3,15 @@
 import shlex
 from collections.abc import Iterable
 
-from quorumkit.reporting.grading import counts
-from quorumkit.reporting.model import CheckReport, Claims, Report, RequirementReport, Status
+from quorumkit.reporting.grading import counts, untested_musts
+from quorumkit.reporting.model import (
+    REFERENCE_NAME,
+    CheckReport,
+    Claims,
+    Report,
+    RequirementReport,
+    Status,
+)
 
 MEANINGS: dict[Status, str] = {
     "error": "the adapter crashed, hung or broke the protocol",
@@ -26,6 +33,9 @@ SIGNS = {
 }
 """A shape for each status and verdict, so that none is told by colour alone."""
 INTERRUPTED = "The run was interrupted. This is only what had finished."
+REFERENCE = (
+    "No adapter was named, so this run tested the kit's own reference engine and none of your code."
+)
 
 
 def counted(count: int, noun: str) -> str:
@@ -42,6 +52,10 @@ def tally(checks: Iterable[CheckReport]) -> str:
 
 def choices(claims: Claims) -> list[str]:
     return [f"{name}={value}" for name, value in claims.choices.items()]
+
+
+def edition(report: Report) -> int:
+    return report.run.edition or 1
 
 
 def command(report: Report) -> str:
@@ -71,6 +85,9 @@ def _gaps(report: Report) -> list[str]:
         "no profile is claimed": not report.claims,
         "some checks are unsupported": any(c.cases and c.cases.unsupported for c in checks),
         "only some checks were selected": any(c.reason == "not selected" for c in checks),
+        "a check had no case to run": any(c.reason == "no cases" for c in checks),
+        "a MUST has no check": untested_musts(report),
+        "the kit could not run everything": report.not_run,
         "the built-in checks did not run": not run.built_in,
         "only the fixtures ran": run.depth == "fixtures",
         "this is one shard of a run": run.shard,
@@ -82,6 +99,16 @@ def _gaps(report: Report) -> list[str]:
 def caveats(report: Report) -> list[str]:
     """What a reader must know before trusting the statuses, the gravest first."""
     said = [INTERRUPTED] if report.interrupted else []
+    if (report.run.transport, report.implementation.name) == ("in-process", REFERENCE_NAME):
+        said.append(REFERENCE)
+    said += [f"Not run: {sentence}" for sentence in report.not_run]
+    if untested := untested_musts(report):
+        said.append(f"No check tests the MUST of {', '.join(untested)}.")
+    said += [
+        f"{name!r} had no case to run under these claims."
+        for name, check in report.checks.items()
+        if check.reason == "no cases"
+    ]
     said += [f"The baseline is stale: {sentence}" for sentence in report.stale]
     if report.run.overrides:
         said.append(f"The user overrode the adapter's claims: {', '.join(report.run.overrides)}")

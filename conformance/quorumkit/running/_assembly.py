@@ -1,33 +1,38 @@
 """Puts the checks' entries together with all that a reader needs to understand and repeat them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
-from quorumkit.adapters import Identity, Traits
+from quorumkit.adapters import Claim, Identity, Traits, Transport
 from quorumkit.corpus import Corpus
+from quorumkit.corpus.editions import NEWEST
 from quorumkit.reporting import model
 from quorumkit.reporting.grading import graded
-from quorumkit.reporting.values import shortened
+from quorumkit.reporting.values import as_unicode, shortened
 from quorumkit.running._claims import Claims
+from quorumkit.running._record import Record
 from quorumkit.running._settings import Settings
+from quorumkit.running.plan import Plan, is_claimed
 from quorumkit_reference import __version__
 
 
 def assemble(
     *,
     corpus: Corpus,
+    digest: str,
     settings: Settings,
-    traits: Traits,
+    transport: Transport,
     identity: Identity,
     claims: Claims,
+    plan: Plan,
     entries: dict[str, model.CheckReport],
-    totals: model.Totals,
-    abandoned: Mapping[str, str],
+    record: Record,
     interrupted: bool,
 ) -> model.Report:
+    notes = [*claims.notes, *plan.notes, *transport.notes, *sorted(set(record.notes))]
     report = model.Report(
         verdict="partial",
         implementation=model.Implementation(
-            name=shortened(identity.name, 200),
+            name=shortened(as_unicode(identity.name), 200),
             version=_short(identity.version),
             language=_short(identity.language),
             url=_short(identity.url),
@@ -40,35 +45,50 @@ def assemble(
             )
             for name, claim in claims.by_profile.items()
         },
-        run=_run_settings(corpus, settings, traits, claims.overrides),
+        run=_run_settings(corpus, digest, settings, transport.traits, claims.overrides),
         interrupted=interrupted,
-        notes=claims.notes + _giving_up(abandoned),
-        totals=totals,
+        notes=list(map(as_unicode, notes + _giving_up(record.abandoned))),
+        not_run=list(map(as_unicode, claims.not_run + sorted(record.not_run))),
+        totals=model.Totals(scenarios=record.scenarios, steps=record.steps),
         checks=entries,
-        requirements={
-            id: model.RequirementReport(
+        requirements=dict(_requirements(corpus, claims.by_profile)),
+        specifications={name: corpus.suites[name].spec.markdown for name in claims.by_profile},
+    )
+    return graded(report)
+
+
+def _requirements(
+    corpus: Corpus, claims: Mapping[str, Claim]
+) -> Iterator[tuple[str, model.RequirementReport]]:
+    tested = {
+        id
+        for check in corpus.checks.values()
+        if is_claimed(claims.get(check.profile), check.features, check.choices)
+        for id in check.requirements
+    }
+    for name in corpus.suites:
+        for id, requirement in corpus.requirements(name).items():
+            binds = is_claimed(claims.get(name), requirement.features, requirement.choices)
+            entry = model.RequirementReport(
                 status="skip",
                 checks=[],
                 profile=name,
                 level=requirement.level,
                 text=requirement.text,
                 lines=(requirement.line, requirement.last_line),
+                untested=corpus.built_in and binds and id not in tested,
             )
-            for name, suite in corpus.suites.items()
-            for id, requirement in suite.spec.requirements.items()
-        },
-        specifications={name: corpus.suites[name].spec.markdown for name in claims.by_profile},
-    )
-    return graded(report)
+            yield id, entry
 
 
 def _run_settings(
-    corpus: Corpus, settings: Settings, traits: Traits, overrides: list[str]
+    corpus: Corpus, digest: str, settings: Settings, traits: Traits, overrides: list[str]
 ) -> model.RunSettings:
     base = ["quorumkit", "run", *traits.arguments, *_each("--fixtures", settings.fixtures)]
     base += [] if corpus.built_in else ["--no-builtin"]
     base += _each("--feature", (override for override in overrides if "=" not in override))
     base += _each("--choice", (override for override in overrides if "=" in override))
+    base += [] if corpus.edition == NEWEST else ["--edition", str(corpus.edition)]
     base += [] if settings.depth == "standard" else ["--depth", settings.depth]
     base += ["--seed", str(settings.seed)] if settings.seed else []
     base += ["--strict"] if settings.strict else []
@@ -77,12 +97,13 @@ def _run_settings(
     selection += ["--shard", "{}/{}".format(*settings.shard)] if settings.shard else []
     return model.RunSettings(
         kit_version=__version__,
-        corpus_digest=corpus.digest,
+        edition=corpus.edition,
+        corpus_digest=digest,
         depth=settings.depth,
         seed=settings.seed,
         transport=traits.name,
-        command=base + selection,
-        base_command=base,
+        command=list(map(as_unicode, base + selection)),
+        base_command=list(map(as_unicode, base)),
         overrides=overrides,
         built_in=corpus.built_in,
         strict=settings.strict,
@@ -95,7 +116,7 @@ def _each(option: str, values: Iterable[str]) -> list[str]:
 
 
 def _short(value: object) -> str | None:
-    return None if value is None else shortened(str(value), 200)
+    return None if value is None else shortened(as_unicode(str(value)), 200)
 
 
 def _giving_up(abandoned: Mapping[str, str]) -> list[str]:

@@ -16,12 +16,18 @@ class Claims:
         self.by_profile: dict[str, Claim] = {}
         self.overrides: list[str] = []
         self.notes: list[str] = []
+        self.not_run: list[str] = []
         self._suites = corpus.suites
         self._traits = traits
         self._selected = settings.profiles
         for name, declared in sorted(hello.profiles.items()):
             if name in corpus.suites:
                 self.by_profile[name] = self._declared(corpus.suites[name], declared)
+            elif name in corpus.broken:
+                if not settings.profiles:
+                    self.not_run.append(f"the adapter claims {name}, and {corpus.broken[name]}")
+            elif any(check.profile == name for check in corpus.later):
+                self._ignore(f"the profile {name} is not in edition {corpus.edition}")
             elif corpus.built_in:
                 self._ignore(unknown("profile", name, corpus.suites))
         for feature in settings.features:

@@ -37,16 +37,14 @@ class Diagnosis:
         self._transport = transport
         self._examples: dict[tuple[object, ...], _Example] = {}
 
-    def add(self, steps: Steps, finding: Finding, earlier: Steps | None) -> str:
-        """Takes a failing case and the one before it, and says what kind of failure it is."""
+    def add(self, steps: Steps, finding: Finding, earlier: Steps | None) -> None:
+        """Takes a failing case and the one before it."""
         suspects = blamed(finding, self._judge)
         size = len(msgspec.json.encode(finding.steps))
         rank = (not finding.breakdown, not is_wrong_approval(finding, self._judge), size)
         cause = (finding.breakdown and finding.breakdown.kind, *suspects)
         if cause not in self._examples or rank < self._examples[cause].rank:
             self._examples[cause] = _Example(rank, steps, finding, earlier)
-        field = finding.difference and next(iter(finding.difference.path), None)
-        return " ".join(map(str, filter(None, (*suspects, finding.steps[-1]["op"], field))))
 
     def failures(self) -> list[Failure]:
         most = 1 if self._transport.traits.sample else _MOST_CAUSES

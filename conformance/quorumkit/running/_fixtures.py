@@ -1,7 +1,7 @@
 """Runs the fixture checks of one profile, each scenario once."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 
 from msgspec.structs import replace
@@ -10,6 +10,7 @@ from quorumkit._json import Results, Steps
 from quorumkit.adapters import Breakdown, Reply
 from quorumkit.corpus import Check, Probe, Scenario
 from quorumkit.reporting.model import CheckReport, Failure
+from quorumkit.running._answers import wrong_answers
 from quorumkit.running._finding import Finding, explained, figures_of
 from quorumkit.running._tally import Tally
 from quorumkit.running.judge import PASSED, Judge
@@ -19,7 +20,7 @@ _MOST_RETRIES = 10
 
 
 def run_fixtures(
-    checks: Sequence[Check], judge: Judge, session: Session
+    checks: Sequence[Check], digests: Mapping[Check, list[str]], judge: Judge, session: Session
 ) -> Iterator[tuple[str, CheckReport]]:
     """Each check's entry, as soon as its last scenario is answered."""
     users: dict[Scenario, list[Check]] = {}
@@ -36,9 +37,9 @@ def run_fixtures(
                 waiting[check] -= 1
                 if not waiting[check]:
                     del waiting[check]
-                    yield check.name, examiner.entry(check, replies)
+                    yield check.name, examiner.entry(check, digests[check], replies)
     for check in waiting:
-        yield check.name, examiner.entry(check, replies)
+        yield check.name, examiner.entry(check, digests[check], replies)
 
 
 def _answers(
@@ -63,25 +64,30 @@ class _Examiner:
         self._retries_left = _MOST_RETRIES
         self._illustrated: set[Scenario] = set()
 
-    def entry(self, check: Check, replies: dict[Scenario, Reply]) -> CheckReport:
-        tally = Tally(check)
+    def entry(
+        self, check: Check, digests: list[str], replies: dict[Scenario, Reply]
+    ) -> CheckReport:
+        tally = Tally(check, digests)
         failures: list[Failure] = []
         for probe in check.probes:
             reply = replies.get(probe.scenario)
             if reply is None:
                 tally.whole = False
+                tally.dropped += 1
             elif isinstance(reply, Breakdown):
-                tally.fail(reply.kind, broke_down=True)
+                tally.fail(reply.kind, probe.step, [reply.kind], broke_down=True)
                 finding = Finding.of(probe.scenario.steps, None, reply, PASSED)
                 failures = [self._failure(check, probe, finding)]
             elif (judgement := self._judge.probe(probe, reply)).difference:
-                tally.fail("mismatch", broke_down=False)
-                if not failures:
-                    steps = probe.scenario.steps
-                    finding = Finding.of(steps, self._owed(steps), reply, judgement)
-                    failures = [self._failure(check, probe, finding)]
+                steps = probe.scenario.steps
+                finding = Finding.of(
+                    steps, None if failures else self._owed(steps), reply, judgement
+                )
+                answers = wrong_answers(finding, self._judge, probe)
+                tally.fail("mismatch", probe.step, answers, broke_down=False)
+                failures = failures or [self._failure(check, probe, finding)]
             elif judgement.unsupported:
-                tally.unsupported += 1
+                tally.cannot_judge()
             else:
                 tally.passed += 1
         entry = tally.report(failures, "fixtures", None)

@@ -1,44 +1,41 @@
 """One run of the suite against one implementation."""
 
 import contextlib
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple, Self
+from collections.abc import Callable, Generator, Iterator, Sequence
+from typing import Self
 
 from quorumkit.adapters import Transport
 from quorumkit.corpus import Check, Corpus
-from quorumkit.reporting.model import CheckReport, Report, Totals
+from quorumkit.reporting.model import CheckReport, Report
 from quorumkit.running._assembly import assemble
 from quorumkit.running._claims import Claims
 from quorumkit.running._fixtures import run_fixtures
 from quorumkit.running._generated import run_generated
+from quorumkit.running._job import GeneratedJob, Task
 from quorumkit.running._settings import Settings
 from quorumkit.running._tally import skipped
+from quorumkit.running.digests import corpus_digest, digests_of
 from quorumkit.running.judge import Judge
 from quorumkit.running.plan import make_plan
 from quorumkit.running.session import Session
-
-
-class _Done(NamedTuple):
-    name: str
-    entry: CheckReport
-    scenarios: int
-    steps: int
-    abandoned: dict[str, str]
 
 
 class Run:
     """Connects and plans when it is made. Use it in a `with`, which stops the adapter."""
 
     def __init__(self, corpus: Corpus, transport: Transport, settings: Settings) -> None:
-        self._corpus = corpus
+        self.corpus = corpus
         self._settings = settings
         self._entries: dict[str, CheckReport] = {}
         connection = transport.connect()
         self.session = Session(transport, connection)
+        self._record = self.session.record
         try:
             self._hello = connection.hello
             self._claims = Claims(self._hello, transport.traits, corpus, settings)
             self.plan = make_plan(corpus, self._claims.by_profile, settings)
+            self.digests = dict(self._digests())
+            """Of every check of the claimed profiles."""
         except BaseException:
             self.session.close()
             raise
@@ -64,9 +61,10 @@ class Run:
 
     def results(self, checks: Sequence[Check]) -> Iterator[tuple[str, CheckReport]]:
         """Runs these checks of the plan, and gives each entry as it is ready."""
-        for name, entry in self._results(checks):
-            self._entries[name] = entry
-            yield name, entry
+        with contextlib.closing(self._results(checks)) as results:
+            for name, entry in results:
+                self._entries[name] = entry
+                yield name, entry
 
     def report(self, *, interrupted: bool = False) -> Report:
         """Of the checks that have run so far."""
@@ -74,59 +72,74 @@ class Run:
         entries = {
             name: self._entries.get(name)
             or skipped(check, self.plan.skipped.get(name, "not reached"), depth)
-            for name, check in self._corpus.checks.items()
+            for name, check in self.corpus.checks.items()
         }
         return assemble(
-            corpus=self._corpus,
+            corpus=self.corpus,
+            digest=corpus_digest(self.digests),
             settings=self._settings,
-            traits=self.session.transport.traits,
+            transport=self.session.transport,
             identity=self._hello.implementation,
             claims=self._claims,
+            plan=self.plan,
             entries=entries,
-            totals=Totals(scenarios=self.session.scenarios, steps=self.session.steps),
-            abandoned=self.session.abandoned,
+            record=self._record,
             interrupted=interrupted,
         )
 
-    def _results(self, checks: Sequence[Check]) -> Iterator[tuple[str, CheckReport]]:
+    def _digests(self) -> Iterator[tuple[Check, list[str]]]:
+        corpus = self.corpus
+        for profile in self._claims.by_profile:
+            for check in corpus.checks.values():
+                if check.profile == profile and check.probes:
+                    yield check, digests_of(check, corpus.suites[profile], corpus.edition)
+                elif check.profile == profile:
+                    with self.session.containing(profile, repr(check.name)):
+                        yield check, digests_of(check, corpus.suites[profile], corpus.edition)
+
+    def _results(self, checks: Sequence[Check]) -> Generator[tuple[str, CheckReport]]:
+        session = self.session
         for profile, judge in self.judges.items():
             if fixtures := [check for check in checks if check.probes and check.profile == profile]:
-                yield from run_fixtures(fixtures, judge, self.session)
-        generated = [c for c in checks if c.generator and c.profile not in self.session.abandoned]
+                with session.containing(profile, f"the rest of the fixtures of {profile}"):
+                    yield from run_fixtures(fixtures, self.digests, judge, session)
+        generated = [
+            check
+            for check in checks
+            if check.generator
+            and check in self.digests
+            and check.profile not in self._record.abandoned
+        ]
         # Invariants are short, and so fill the gaps at the end.
         generated.sort(key=lambda check: check.kind == "property")
-        if (
-            self._settings.jobs > 1
-            and len(generated) > 1
-            and self.session.transport.traits.parallel
-        ):
+        if self._settings.jobs > 1 and len(generated) > 1 and session.transport.traits.parallel:
             yield from self._in_parallel(generated)
-        else:
-            yield from (self._generate(check)[:2] for check in generated)
+            return
+        for check in generated:
+            judge, edition = self.judges[check.profile], self.corpus.edition
+            with session.containing(check.profile, repr(check.name)):
+                digests = self.digests[check]
+                entry = run_generated(check, digests, judge, session, self._settings, edition)
+                yield check.name, entry
 
     def _in_parallel(self, checks: Sequence[Check]) -> Iterator[tuple[str, CheckReport]]:
-        from quorumkit.running._pool import in_parallel
+        from quorumkit.running._workers import Death, in_parallel
 
-        session, jobs = self.session, self._settings.jobs
-        session.close()
-        results = in_parallel(
-            lambda at: self._generate(checks[at]), len(checks), jobs, session.close
-        )
-        with contextlib.closing(results):
-            for done in results:
-                session.scenarios += done.scenarios
-                session.steps += done.steps
-                session.abandoned.update(done.abandoned)
-                yield done.name, done.entry
-
-    def _generate(self, check: Check) -> _Done:
-        session = self.session
-        scenarios, steps = session.scenarios, session.steps
-        entry = run_generated(check, self.judges[check.profile], session, self._settings)
-        return _Done(
-            check.name,
-            entry,
-            session.scenarios - scenarios,
-            session.steps - steps,
-            session.abandoned,
-        )
+        self.session.close()
+        job = GeneratedJob(self.session.transport, self._settings, self.corpus.edition)
+        tasks = [
+            Task(check.name, self.digests[check], self.judges[check.profile].claim)
+            for check in checks
+        ]
+        with contextlib.closing(in_parallel(job, tasks, self._settings.jobs)) as results:
+            for task, result in results:
+                if not isinstance(result, Death):
+                    self._record.add(result.record)
+                    yield from [(task.check, result.entry)] if result.entry else []
+                elif result.is_final:
+                    why = f"{task.check!r}, since a second worker process {result.how} in it."
+                    self._record.not_run.append(why)
+                else:
+                    self._record.notes.append(
+                        f"A worker process {result.how}, so {task.check!r} was started again."
+                    )

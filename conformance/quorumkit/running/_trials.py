@@ -1,15 +1,17 @@
 """How one generated scenario is tried: against the reference, or against an invariant."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Protocol
+from functools import partial
+from typing import NamedTuple, Protocol
 
 from msgspec.structs import replace
 
 from quorumkit._json import Result, Results, Steps
 from quorumkit.adapters import Breakdown, Reply
 from quorumkit.adapters.wire import NOT_IMPLEMENTED
-from quorumkit.corpus.matching import part_of
-from quorumkit.plugin import Context, Invariant, Level, Shape, Violation
+from quorumkit.corpus.matching import visible
+from quorumkit.plugin import Context, Invariant, Level, Violation
 from quorumkit.running._finding import Finding
 from quorumkit.running.judge import PASSED, UNSUPPORTED, Judge, Judgement
 from quorumkit.running.session import Session
@@ -43,6 +45,11 @@ class Comparison:
         return compare(steps, session.run_one(self.judge.claim, steps), self.judge)
 
 
+class _Answered(NamedTuple):
+    steps: Steps
+    results: Results
+
+
 class _Stop(BaseException):
     """Ends an invariant early. It is no `Exception`, so that the invariant cannot catch it."""
 
@@ -60,12 +67,46 @@ class Verification:
     context: Context
 
     def attempt(self, steps: Steps, session: Session) -> Finding | Judgement | None:
-        steps = self.judge.suite.bind(steps)
-        if not self.judge.admits(steps, self.level):
+        runs: list[_Answered] = []
+        outcome = self._attempt(steps, partial(session.run_one, self.judge.claim), runs)
+        if outcome is None and runs and self._attempt(steps, self._reference, []):
+            # The invariant made an unspecified scenario out of the implementation's own results.
+            shown = self._against_reference(runs)
+            return shown if isinstance(shown, Finding) else UNSUPPORTED
+        return outcome
+
+    def sent_to_the_reference(self, steps: Steps) -> list[Steps]:
+        """The scenarios that the invariant derives from this one, when every answer is right."""
+        runs: list[_Answered] = []
+        self._attempt(steps, self._reference, runs)
+        return [run.steps for run in runs]
+
+    def _reference(self, steps: Steps) -> Results:
+        return self.judge.suite.profile.reference(steps, self.judge.claim.choices)
+
+    def _attempt(
+        self, steps: Steps, answer: Callable[[Steps], Reply], runs: list[_Answered]
+    ) -> Finding | Judgement | None:
+        """Adds each scenario that was answered to `runs`."""
+        drawn = self.judge.suite.bind(steps)
+        if not self.judge.admits(drawn, self.level):
             return None
-        runs: list[tuple[Steps, Results]] = []
+
+        def run(steps: Steps) -> Results:
+            if steps is not drawn:
+                steps = self.judge.suite.bind(steps)
+                if not self.judge.admits(steps, self.level):
+                    raise _Stop(None)
+            reply = answer(steps)
+            if isinstance(reply, Breakdown):
+                raise _Stop(compare(steps, reply, self.judge))
+            if any(result.get("error") == NOT_IMPLEMENTED for result in reply):
+                raise _Stop(UNSUPPORTED)
+            runs.append(_Answered(steps, reply))
+            return self._visible(steps, reply)
+
         try:
-            self.invariant.verify(steps, lambda each: self._run(each, session, runs), self.context)
+            self.invariant.verify(drawn, run, self.context)
         except _Stop as stop:
             return stop.outcome
         except Violation as violation:
@@ -73,7 +114,7 @@ class Verification:
             if shown is UNSUPPORTED:
                 return shown
             if not isinstance(shown, Finding):
-                shown = Finding(steps=runs[-1][0], results=runs[-1][1])
+                shown = Finding(steps=runs[-1].steps, results=runs[-1].results)
             ids = violation.requirements or self.invariant.requirements
             return replace(shown, violation=str(violation), requirements=ids)
         except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
@@ -84,46 +125,21 @@ class Verification:
         is_partial = self.judge.claim.omits and self._against_reference(runs) is UNSUPPORTED
         return UNSUPPORTED if is_partial else PASSED
 
-    def _run(self, steps: Steps, session: Session, runs: list[tuple[Steps, Results]]) -> Results:
-        steps = self.judge.suite.bind(steps)
-        if not self.judge.admits(steps, self.level):
-            raise _Stop(None)
-        reply = session.run_one(self.judge.claim, steps)
-        if isinstance(reply, Breakdown):
-            raise _Stop(compare(steps, reply, self.judge))
-        if any(result.get("error") == NOT_IMPLEMENTED for result in reply):
-            raise _Stop(UNSUPPORTED)
-        runs.append((steps, reply))
-        return self._visible(steps, reply)
-
     def _visible(self, steps: Steps, results: Results) -> Results:
         """Only what is owed, so that a key which the protocol ignores never breaks a law."""
         profile, claim = self.judge.suite.profile, self.judge.claim
-        visible: list[Result] = []
+        shown: list[Result] = []
         for step, result, owed in zip(steps, results, self.judge.owed(steps), strict=True):
             shape = profile.operations[step["op"]].result
             if "error" in result:
                 has_code = not self.judge.any_code and "error-codes" not in claim.omits
-                visible.append({"error": result["error"] if has_code else owed.get("error", "")})
+                shown.append({"error": result["error"] if has_code else owed.get("error", "")})
             else:
                 unowed = claim.omits if "error" in owed else claim.omits | (result.keys() - owed)
-                visible.append({k: v for k, v in _named(result, shape).items() if k not in unowed})
-        return visible
+                shown.append({k: v for k, v in visible(result, shape).items() if k not in unowed})
+        return shown
 
-    def _against_reference(self, runs: list[tuple[Steps, Results]]) -> Finding | Judgement:
+    def _against_reference(self, runs: list[_Answered]) -> Finding | Judgement:
         outcomes = [compare(steps, results, self.judge) for steps, results in runs]
         findings = [outcome for outcome in outcomes if isinstance(outcome, Finding)]
         return findings[0] if findings else UNSUPPORTED if UNSUPPORTED in outcomes else PASSED
-
-
-def _named(value: Any, shape: Shape) -> Any:
-    if isinstance(value, list) and shape.each:
-        return [_named(part, shape.each) for part in value]
-    if not isinstance(value, dict) or not (shape.keys or shape.each):
-        return value
-    keeps_all = shape.each or shape.exact
-    return {
-        key: _named(part, part_of(shape, key))
-        for key, part in value.items()
-        if keeps_all or key in shape.keys
-    }

@@ -1,6 +1,6 @@
 """Which checks run, and why each of the others does not."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 from quorumkit.adapters import Claim
@@ -10,44 +10,55 @@ from quorumkit.plugin import Choices
 from quorumkit.reporting.model import SkipReason
 from quorumkit.running._settings import Settings
 
+_MOST_NOTES = 5
+
 
 @dataclass(frozen=True, slots=True)
 class Plan:
     checks: list[Check]
     skipped: dict[str, SkipReason]
+    notes: list[str]
 
 
 def make_plan(corpus: Corpus, claims: Mapping[str, Claim], settings: Settings) -> Plan:
-    """Raises `BadUsage` when no check would run in any shard."""
-    wanted = {check.name for check in select(corpus, settings)}
-    runnable: list[Check] = []
-    skipped: dict[str, SkipReason] = {}
+    """Raises `BadUsage` when something that the user asked for would run in no shard."""
+    selected = select(corpus, settings)
+    skipped: dict[str, SkipReason] = dict.fromkeys(corpus.checks, "not selected")
     for check in corpus.checks.values():
         if not is_claimed(claims.get(check.profile), check.features, check.choices):
             skipped[check.name] = "not claimed"
-        elif check.name not in wanted:
-            skipped[check.name] = "not selected"
-        else:
-            runnable.append(check)
-    if not runnable:
-        example = next(check for check in corpus.checks.values() if check.name in wanted)
-        needs = [f"the profile {example.profile}", *in_words(example.features, example.choices)]
-        raise BadUsage(
-            "the selection matches no check that the adapter claims. "
-            f"For example, {example.name!r} needs {' and '.join(needs)}."
-        )
+    runnable = [check for check in selected if skipped[check.name] != "not claimed"]
+    profiles = [
+        (f"--profile {name}", [check for check in corpus.checks.values() if check.profile == name])
+        for name in settings.profiles
+    ]
+    for option, asked in (*profiles, *_requests(selected, settings)):
+        if asked and all(skipped[check.name] == "not claimed" for check in asked):
+            raise BadUsage(
+                f"{option} matches no check that the adapter claims. "
+                f"For example, {asked[0].name!r} needs {_needs(asked[0])}."
+            )
+    own = [c for c in selected if not c.built_in and skipped[c.name] == "not claimed"]
+    for check in own:
+        if check.profile not in claims:
+            raise BadUsage(
+                f"{check.source}: the adapter does not claim the profile {check.profile}, so "
+                f"{check.name!r} cannot run. To leave it out, name the others with --profile."
+            )
     index, count = settings.shard or (1, 1)
-    own = runnable[index - 1 :: count]
-    skipped.update(dict.fromkeys({c.name for c in runnable} - {c.name for c in own}, "other shard"))
-    return Plan(own, skipped)
+    skipped.update(dict.fromkeys((check.name for check in runnable), "other shard"))
+    checks = runnable[index - 1 :: count]
+    for check in checks:
+        del skipped[check.name]
+    return Plan(checks, skipped, _left_out(own))
 
 
 def select(corpus: Corpus, settings: Settings) -> list[Check]:
-    """The checks that the options name, whatever is claimed. Raises `BadUsage` for none."""
-    requirements = [id for suite in corpus.suites.values() for id in suite.spec.requirements]
-    _require_known("profile", settings.profiles, corpus.suites)
-    _require_known("check", settings.checks, corpus.checks)
-    _require_known("requirement", settings.requirements, requirements)
+    """The checks that the options name, whatever is claimed.
+
+    Raises `BadUsage` when one of the options selects nothing.
+    """
+    _require_known(corpus, settings)
     names, ids = set(settings.checks), set(settings.requirements)
     selected = [
         check
@@ -56,9 +67,34 @@ def select(corpus: Corpus, settings: Settings) -> list[Check]:
         and (not (names or ids) or check.name in names or not ids.isdisjoint(check.requirements))
         and (settings.depth != "fixtures" or check.kind == "fixture")
     ]
-    if not selected:
-        raise BadUsage(f"the selection matches no check at the depth `{settings.depth}`")
+    for option, asked in _requests(selected, settings):
+        if not asked:
+            among = f" in {', '.join(settings.profiles)}" if settings.profiles else ""
+            raise BadUsage(f"{option} matches no check{among} at the depth `{settings.depth}`")
     return selected
+
+
+def _requests(selected: list[Check], settings: Settings) -> Iterator[tuple[str, list[Check]]]:
+    """Each thing that the user asked to run, with the selected checks that it stands for."""
+    # Beside --check or --requirement, --profile only narrows what those select.
+    for profile in () if settings.checks or settings.requirements else settings.profiles:
+        yield f"--profile {profile}", [check for check in selected if check.profile == profile]
+    for name in settings.checks:
+        yield f"--check {name!r}", [check for check in selected if check.name == name]
+    for id in settings.requirements:
+        yield f"--requirement {id}", [check for check in selected if id in check.requirements]
+    yield "the selection", selected
+
+
+def _left_out(own: list[Check]) -> list[str]:
+    """A folder may well hold fixtures for each value of a choice, so this is no error."""
+    said = [f"Your check {c.name!r} did not run: it needs {_needs(c)}." for c in own[:_MOST_NOTES]]
+    rest = len(own) - _MOST_NOTES
+    return [*said, f"Nor did {rest:,} more of your checks."] if rest > 0 else said
+
+
+def _needs(check: Check) -> str:
+    return " and ".join([f"the profile {check.profile}", *in_words(check.features, check.choices)])
 
 
 def is_claimed(claim: Claim | None, features: frozenset[str], choices: Choices) -> bool:
@@ -77,7 +113,19 @@ def in_words(features: frozenset[str], choices: Choices) -> list[str]:
     ]
 
 
-def _require_known(what: str, given: Collection[str], known: Collection[str]) -> None:
-    for word in given:
-        if word not in known:
-            raise BadUsage(f"the selection matches no check: {unknown(what, word, known)}")
+def _require_known(corpus: Corpus, settings: Settings) -> None:
+    for name in corpus.broken.keys() & set(settings.profiles):
+        raise BadUsage(corpus.broken[name])
+    requirements = [id for name in corpus.suites for id in corpus.requirements(name)]
+    later = {word for c in corpus.later for word in (c.profile, c.name, *c.requirements)}
+    options: list[tuple[str, Collection[str], Collection[str]]] = [
+        ("profile", settings.profiles, corpus.suites),
+        ("check", settings.checks, corpus.checks),
+        ("requirement", settings.requirements, requirements),
+    ]
+    for what, given, known in options:
+        for word in given:
+            if word not in known:
+                too_new = f"the {what} {word!r} is not in edition {corpus.edition}"
+                why = too_new if word in later else unknown(what, word, known)
+                raise BadUsage(f"the selection matches no check: {why}")

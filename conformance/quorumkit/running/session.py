@@ -1,20 +1,29 @@
 """Keeps an adapter running: restarts it, finds the scenario to blame, and knows when to give up."""
 
 import time
+import traceback
 from collections import Counter
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Self
 
 from msgspec.structs import replace
 
 from quorumkit._json import Steps
 from quorumkit.adapters import Breakdown, Broken, Claim, Connection, Reply, Transport
+from quorumkit.corpus import is_shipped
 from quorumkit.errors import AdapterDidNotStart
+from quorumkit.running._record import Record
 
 # A hang costs a whole time-out, and a crash only a restart.
 _COST = {"crash": 1, "protocol": 1, "hang": 10}
 _PATIENCE_IN_A_ROW = 30
 _PATIENCE_IN_ALL = 200
+_HOLDS_REPLIES = (
+    "The adapter kept its replies back past the time-out when requests came together, so they were "
+    "sent one at a time. Flush after each reply."
+)
 
 
 class GaveUp(Exception):
@@ -24,10 +33,7 @@ class GaveUp(Exception):
 class Session:
     def __init__(self, transport: Transport, connection: Connection | None = None) -> None:
         self.transport = transport
-        self.scenarios = 0
-        self.steps = 0
-        self.abandoned: dict[str, str] = {}
-        """Why each profile was given up."""
+        self.record = Record()
         self._connection = connection
         self._in_a_row = 0
         self._in_all: Counter[str] = Counter()
@@ -45,6 +51,21 @@ class Session:
         if connection:
             connection.close()
 
+    @contextmanager
+    def containing(self, profile: str, what: str) -> Iterator[None]:
+        """Keeps a bug in a third party's profile from ending the run. `what` is then not run."""
+        try:
+            yield
+        except Exception as error:
+            if is_shipped(profile):
+                raise
+            self.close()
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            self.record.not_run.append(
+                f"{what}, since the profile {profile} raised {error!r:.300} "
+                f"at {Path(place.filename).name}:{place.lineno}."
+            )
+
     def run_one(self, claim: Claim, steps: Steps) -> Reply:
         (reply,) = self.run(claim, [steps])
         return reply
@@ -54,12 +75,12 @@ class Session:
 
         Read it to its end. Raises `GaveUp`.
         """
-        if claim.profile in self.abandoned:
+        if claim.profile in self.record.abandoned:
             raise GaveUp
         replies = self._replies(claim, scenarios)
         for steps, reply in zip(scenarios, replies, strict=False):
-            self.scenarios += 1
-            self.steps += len(steps)
+            self.record.scenarios += 1
+            self.record.steps += len(steps)
             if type(reply) is Breakdown and reply.kind != "fault":
                 replies.close()
                 self.close()
@@ -90,14 +111,18 @@ class Session:
     def _replay(self, claim: Claim, unanswered: Sequence[Steps], first: Breakdown) -> list[Reply]:
         """Replies may have been lost in a buffer, so only sending singly shows the one to blame."""
         replies: list[Reply] = []
+        # Starting the adapter again is no part of the time that its answers take.
+        with suppress(Broken):
+            self._connected(claim)
         start = time.monotonic()
         for steps in unanswered:
             replies += self._replies(claim, [steps])
             if self._connection is None:
                 return replies
-        if first.kind == "hang" and time.monotonic() - start > first.waited / 2:
-            # An adapter may hold its replies until it has no more input, and this one was busy.
+        is_slow = first.kind == "hang" and time.monotonic() - start > first.waited / 2
+        if is_slow and self._holds_replies(claim, unanswered, first.waited / 2):
             self._is_slow = True
+            self.record.notes.append(_HOLDS_REPLIES)
             return replies
         hint = (
             "It did not happen again when the scenarios were sent one at a time, so this one may "
@@ -105,12 +130,30 @@ class Session:
         )
         return [replace(first, hint=f"{first.hint} {hint}".strip())]
 
+    def _holds_replies(self, claim: Claim, scenarios: Sequence[Steps], seconds: float) -> bool:
+        """Whether replies to requests that come together are again kept back for this long.
+
+        Some adapters flush only when they have no more input. One that answers each request as it
+        comes was not just busy: it did hang.
+        """
+        latest = time.monotonic()
+        try:
+            for _ in self._connected(claim).exchange(claim, scenarios):
+                if time.monotonic() - latest > seconds:
+                    self.close()
+                    return True
+                latest = time.monotonic()
+        except Broken as broken:
+            self.close()
+            return broken.breakdown.kind == "hang"
+        return False
+
     def _connected(self, claim: Claim) -> Connection:
         if self._connection is None:
             try:
                 self._connection = self.transport.connect()
             except AdapterDidNotStart as error:
-                self.abandoned[claim.profile] = "the adapter could not be started again"
+                self.record.abandoned[claim.profile] = "the adapter could not be started again"
                 message, _, details = str(error).partition("\n")
                 hint = "If only one copy of it can run at a time, use --jobs 1."
                 cause = f"the adapter could not be started again: {message}"
@@ -121,8 +164,8 @@ class Session:
         cost = _COST[breakdown.kind]
         self._in_a_row += cost
         self._in_all[profile] += cost
-        is_hopeless = bool(self.abandoned) and not self._has_answered
+        is_hopeless = bool(self.record.abandoned) and not self._has_answered
         in_a_row = _COST["hang"] if is_hopeless else _PATIENCE_IN_A_ROW
         if self._in_a_row >= in_a_row or self._in_all[profile] >= _PATIENCE_IN_ALL:
-            self.abandoned.setdefault(profile, "the adapter broke down again and again")
+            self.record.abandoned.setdefault(profile, "the adapter broke down again and again")
             self._in_a_row = 0

@@ -2,7 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from quorumkit.gating.baseline import applied, updated
+from quorumkit.gating.baseline import applied
+from quorumkit.gating.recording import updated
 from quorumkit.gating.baseline_file import Baseline, read_baseline, write_baseline
 from quorumkit.reporting.grading import exit_status
 from tests_support.samples import TIE, adapter, miscounts, tallies
@@ -74,7 +75,9 @@ def test_an_error_is_never_in_a_baseline(kit):
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        ("format: 2", "known.yaml:1: format 2 is not 1"),
+        ("format: 3", "known.yaml:1: format 3 is not one from 1 to 2; upgrade"),
+        ("format: 2\nedition: 9", "known.yaml:2: edition 9 is not one from 1 to 2; upgrade"),
+        ("reasons:\n- {reason: Ours}", "known.yaml:1: Object missing required field `covers`"),
         ("checks:\n  bo:\n    raeson: x", "known.yaml:3: unknown key 'raeson'; did you mean"),
         ("checks:\n  bo: {status: error}", "known.yaml:2: Invalid enum value 'error'"),
         ("checks: [bo]", "known.yaml:1: `checks` must be a mapping"),

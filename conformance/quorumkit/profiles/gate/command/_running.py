@@ -10,7 +10,7 @@ from concurrent.futures import CancelledError
 from pathlib import Path
 
 from quorumkit.adapters import Breakdown, Broken
-from quorumkit.adapters._process import STDERR_TAIL, describe_exit, kill, spawn
+from quorumkit.adapters._process import STDERR_TAIL, describe_exit, spawn
 from quorumkit.profiles.gate.command._outcome import Outcome
 
 MAX_OUTPUT = 2**18
@@ -21,11 +21,11 @@ _POLL = 0.05
 
 def run_once(command: Sequence[str], cwd: Path, timeout: float, stop: threading.Event) -> Outcome:
     """Raises `Broken` for a crash, and `CancelledError` soon after `stop` is set."""
-    process = spawn(command, cwd=cwd)
+    child = spawn(command, cwd=cwd)
     try:
-        return _Watch(process, timeout, stop).outcome()
+        return _Watch(child.process, timeout, stop).outcome()
     finally:
-        kill(process)
+        child.stop()
 
 
 def tail(stderr: str) -> str:

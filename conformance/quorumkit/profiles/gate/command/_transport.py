@@ -19,6 +19,8 @@ _SAMPLE = 6
 class GateCommand:
     """`command` is the part before `--votes`. Its relative paths start where this is made."""
 
+    notes = ()
+
     def __init__(self, command: Sequence[str], *, timeout: float, jobs: int) -> None:
         self.traits = Traits(
             name="gate-cli",
