@@ -1,6 +1,7 @@
 """The protocol's messages as bytes. Whatever an adapter sends gives a value or `Broken`."""
 
 import codecs
+import json
 import re
 from collections.abc import Sequence
 from typing import Any, TypeVar
@@ -9,6 +10,7 @@ import msgspec
 
 from quorumkit._json import Results, Steps
 from quorumkit.adapters._interface import Breakdown, Broken, Hello, Reply
+from quorumkit.adapters._secrets import Hide
 
 PROTOCOL = 1
 HELLO = b'{"cmd":"hello","protocol":1}\n'
@@ -20,6 +22,7 @@ _LOGS_HINT = "Standard output is for replies alone, one JSON object a line. Log 
 _ONE_BRACKET = bytes.maketrans(b"{}", b"[]")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _ESCAPE = re.compile(rb"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
+_ESCAPED_COLON = re.compile(rb"\\u003[aA]")
 
 
 class _Run(msgspec.Struct, tag_field="cmd", tag="run", gc=False):
@@ -28,7 +31,7 @@ class _Run(msgspec.Struct, tag_field="cmd", tag="run", gc=False):
     steps: Steps
 
 
-class _Answer(msgspec.Struct, gc=False):
+class _Answer(msgspec.Struct, omit_defaults=True, gc=False):
     id: int | float
     results: Results | None = None
     fault: Any = None
@@ -50,25 +53,30 @@ def encode_runs(profile: str, scenarios: Sequence[Steps], first_id: int) -> byte
     return lines
 
 
-def decode_hello(line: bytes) -> Hello:
-    hello = _decode(line.removeprefix(codecs.BOM_UTF8), _HELLO)
+def decode_hello(line: bytes, hide: Hide = str) -> Hello:
+    line = line.removeprefix(codecs.BOM_UTF8)
+    hello = _decode(line, _HELLO, hide)
+    _refuse_repeated_keys(line, hide)
     if hello.protocol != PROTOCOL:
-        raise breach(f"it speaks protocol {hello.protocol}, and this kit protocol {PROTOCOL}")
+        spoken = hide(str(hello.protocol))
+        raise breach(f"it speaks protocol {spoken}, and this kit protocol {PROTOCOL}")
     if not hello.implementation.name:
         raise breach("the implementation's `name` is empty")
     return hello
 
 
-def decode_reply(line: bytes, id: int, steps: Steps) -> Reply:
-    answer = _decode(line, _ANSWER)
+def decode_reply(line: bytes, id: int, steps: Steps, hide: Hide = str) -> Reply:
+    answer = _decode(line, _ANSWER, hide)
+    if _may_repeat_a_key(answer, line):
+        _refuse_repeated_keys(line, hide)
     if answer.id != id:
-        message = f"the reply has the id {answer.id}, not {id}"
+        message = f"the reply has the id {hide(str(answer.id))}, not {id}"
         raise breach(message, "Answer each request once, in order, with its own `id`.")
     if answer.fault is not None:
-        return Breakdown("fault", f"the implementation crashed: {answer.fault!s:.2000}")
+        return Breakdown("fault", f"the implementation crashed: {hide(str(answer.fault)):.2000}")
     results = answer.results
     if results is None:
-        raise breach(f"the reply has neither `results` nor `fault`: {_excerpt(line)}")
+        raise breach(f"the reply has neither `results` nor `fault`: {_excerpt(line, hide)}")
     if len(results) != len(steps) and not (
         len(results) < len(steps) and any(r.get("error") == NOT_IMPLEMENTED for r in results)
     ):
@@ -86,7 +94,7 @@ def too_large() -> Broken:
     return breach(message, "End each reply with a newline.")
 
 
-def _decode(line: bytes, decoder: msgspec.json.Decoder[_Message]) -> _Message:
+def _decode(line: bytes, decoder: msgspec.json.Decoder[_Message], hide: Hide) -> _Message:
     if len(line) > 2 * MAX_NESTING and _is_too_deep(line):
         raise _too_deep()
     try:
@@ -94,19 +102,59 @@ def _decode(line: bytes, decoder: msgspec.json.Decoder[_Message]) -> _Message:
             line.decode()
         return decoder.decode(line)
     except UnicodeDecodeError:
-        raise breach(f"a line is not UTF-8: {_excerpt(line)}", "Write UTF-8.") from None
+        raise breach(f"a line is not UTF-8: {_excerpt(line, hide)}", "Write UTF-8.") from None
     except RecursionError:
         raise _too_deep() from None
     except msgspec.ValidationError as error:
-        raise breach(f"{error!s:.200}, in {_excerpt(line)}", _LOGS_HINT) from None
+        raise breach(f"{hide(str(error)):.200}, in {_excerpt(line, hide)}", _LOGS_HINT) from None
     except msgspec.DecodeError:
         # Half an emoji, in a message that was cut short, is still JSON.
         mended = _ESCAPE.sub(lambda escape: escape[1] or b"\\ufffd", line)
         if mended != line:
-            return _decode(mended, decoder)
+            return _decode(mended, decoder, hide)
         is_number = re.search(rb"[:,\[] *-?(NaN|Infinity)", line)
         hint = "JSON has no NaN or Infinity." if is_number else _LOGS_HINT
-        raise breach(f"a line is not JSON: {_excerpt(line)}", hint) from None
+        raise breach(f"a line is not JSON: {_excerpt(line, hide)}", hint) from None
+
+
+def _may_repeat_a_key(answer: _Answer, line: bytes) -> bool:
+    """A quick test that never misses a repeat, and seldom suspects an innocent line.
+
+    Each key has a colon, so a value that lost a key has fewer colons when it is written again.
+    Only a colon that the line spells as an escape could make up for that.
+    """
+    try:
+        again = _ENCODER.encode(answer)
+        if again == line:
+            return False
+        colons = line.count(b":")
+        if again.count(b":") != colons:
+            # The answer also lacks the keys that the protocol ignores.
+            again = _ENCODER.encode(msgspec.json.decode(line))
+    except (RecursionError, msgspec.DecodeError):
+        return True
+    return again.count(b":") != colons or bool(_ESCAPED_COLON.search(line))
+
+
+def _refuse_repeated_keys(line: bytes, hide: Hide) -> None:
+    """msgspec keeps the last value of a repeated key in silence, so this parses the line again."""
+
+    def check(members: list[tuple[str, object]]) -> None:
+        seen = set()
+        for key, _ in members:
+            if key in seen:
+                message = f"an object repeats the key {hide(key)[:160]!r}"
+                hint = "Write each key once. JSON readers differ in which value they keep."
+                raise breach(f"{message}, in {_excerpt(line, hide)}", hint)
+            seen.add(key)
+
+    try:
+        # Integers stay text, since Python refuses to convert a very long one.
+        json.loads(line.decode(), object_pairs_hook=check, parse_int=str)
+    except RecursionError:
+        raise _too_deep() from None
+    except json.JSONDecodeError:
+        raise breach(f"a line is not JSON: {_excerpt(line, hide)}", _LOGS_HINT) from None
 
 
 def _is_too_deep(line: bytes) -> bool:
@@ -123,5 +171,6 @@ def _too_deep() -> Broken:
     return breach(f"a message is nested deeper than the limit of {MAX_NESTING} levels")
 
 
-def _excerpt(line: bytes) -> str:
-    return repr(line[:160].decode(errors="replace")) + ("…" if len(line) > 160 else "")
+def _excerpt(line: bytes, hide: Hide) -> str:
+    text = hide(line.decode(errors="replace"))
+    return repr(text[:160]) + ("…" if len(text) > 160 else "")
