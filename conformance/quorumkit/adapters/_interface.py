@@ -91,11 +91,17 @@ class Traits(Struct, frozen=True, kw_only=True):
     """False where a second connection would not be a second process with a core of its own."""
     runs_command: bool = False
     """It tests a profile's `command_features`, and any refusal matches any code."""
+    secrets: tuple[str, ...] = ()
+    """What a report must hide in results and in `hello`. No `Breakdown` holds any of them."""
 
 
 class Transport(Protocol):
     @property
     def traits(self) -> Traits: ...
+
+    @property
+    def notes(self) -> Sequence[str]:
+        """What it has put up with so far: whole sentences, each kind once, with no counts."""
 
     def connect(self) -> Connection:
         """The implementation in as fresh a state as can be had. Raises `AdapterDidNotStart`."""
