@@ -5,7 +5,7 @@ import re
 import shlex
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 HIDDEN = "***"
 SECRET_NAME = re.compile(
@@ -35,6 +35,24 @@ def hider(secrets: Sequence[str]) -> Hide:
     longest_first = sorted(filter(None, secrets), key=len, reverse=True)
     pattern = "|".join("".join(map(_spellings, secret)) for secret in longest_first)
     return partial(re.sub, pattern, HIDDEN) if pattern else str
+
+
+def hidden_in(value: Any, secrets: Sequence[str]) -> Any:
+    """A JSON value from an adapter, as a report may show it."""
+    if not secrets:
+        return value
+    hide = hider(secrets)
+
+    def shown(part: Any) -> Any:
+        if isinstance(part, dict):
+            return {hide(key): shown(inner) for key, inner in part.items()}
+        if isinstance(part, list):
+            return list(map(shown, part))
+        if type(part) in (str, int, float) and (text := hide(str(part))) != str(part):
+            return text
+        return part
+
+    return shown(value)
 
 
 def _spellings(character: str) -> str:

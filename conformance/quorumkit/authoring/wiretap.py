@@ -7,6 +7,7 @@ import msgspec
 
 from quorumkit._json import Steps
 from quorumkit.adapters import Breakdown, Claim, Connection, Hello, Reply, Traits, Transport, wire
+from quorumkit.adapters._secrets import hidden_in
 from quorumkit.reporting.terminal import step_lines
 from quorumkit.reporting.values import printable, shortened
 
@@ -33,7 +34,8 @@ class Wiretap:
     def connect(self) -> Connection:
         connection = self.transport.connect()
         if not self.lines:
-            hello = msgspec.json.encode(connection.hello)
+            shown = hidden_in(msgspec.to_builtins(connection.hello), self.traits.secrets)
+            hello = msgspec.json.encode(shown)
             self.lines.extend(["On the wire:", _line(">", wire.HELLO), _line("<", hello)])
         return _Tapped(connection.hello, connection, self)
 
@@ -41,6 +43,7 @@ class Wiretap:
         if len(self.exchanges) < _MOST_EXCHANGES:
             self.exchanges.append(steps)
             id = len(self.exchanges)
+            reply = hidden_in(reply, self.traits.secrets)
             is_fault = isinstance(reply, Breakdown)
             answer = {
                 "id": id,

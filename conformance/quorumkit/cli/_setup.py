@@ -93,7 +93,7 @@ def transport_from(options: Options) -> Transport:
     if given == ["url"]:
         from quorumkit.adapters.web import Web
 
-        return Web(options["url"], options.get("header", ()), timeout)
+        return Web(options["url"], options.get("header", ()), timeout, options.get("jobs") or 1)
     if given == ["gate_cli"]:
         from quorumkit.profiles.gate.command import GateCommand
 

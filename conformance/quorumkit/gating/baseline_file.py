@@ -21,7 +21,7 @@ _HEADER = """\
 #
 #   reasons:
 #     - reason: Our bylaws let the chair break a tie
-#       covers: [THR-11]  # requirement ids, check strings or profiles
+#       covers: [ID, CHECK STRING, PROFILE]  # any number of each
 #
 # `--update-baseline` rewrites the file. It keeps each reason, but no comment.
 """

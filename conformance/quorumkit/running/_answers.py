@@ -10,6 +10,7 @@ import re
 from typing import Any
 
 from quorumkit._json import ABSENT
+from quorumkit.adapters._secrets import hidden_in
 from quorumkit.corpus import Probe
 from quorumkit.corpus.matching import Difference, differences, select, visible
 from quorumkit.running._finding import Finding, is_wrong_approval
@@ -34,10 +35,13 @@ def wrong_answers(finding: Finding, judge: Judge, probe: Probe | None = None) ->
     expected, at = (probe.expect, probe.at) if probe else ((finding.owed or [{}])[-1], ())
     shape = judge.suite.profile.operations[finding.steps[-1]["op"]].result
     if at == ("error",) or (not at and expected.get("error", ABSENT) not in _NO_REFUSAL):
-        return [f"not refused: {_shown(visible(result, shape))}"]
+        return [f"not refused: {_shown(visible(result, shape), judge)}"]
     if not at:
         expected = {key: part for key, part in expected.items() if key not in judge.claim.omits}
-    found = [_answer(each.under(*at)) for each in differences(expected, *select(result, at, shape))]
+    found = [
+        _answer(each.under(*at), judge)
+        for each in differences(expected, *select(result, at, shape))
+    ]
     first, rest = found[:_MOST_ANSWERS], found[_MOST_ANSWERS:]
     return [*first, f"and more, with the digest {_digest(str(rest))}"] if rest else first
 
@@ -52,7 +56,7 @@ def kind_of(finding: Finding, judge: Judge) -> str:
         return f"{op}: {_refusal(result, judge) if 'error' in result else 'not refused'}"
     actual = difference.actual
     is_word = type(actual) is bool or (type(actual) is str and _WORD.fullmatch(actual))
-    details = [_shown(actual)] if is_word else []
+    details = [_shown(actual, judge)] if is_word else []
     details += ["a wrong approval"] if is_wrong_approval(finding, judge) else []
     return ": ".join(filter(None, (f"{op} {difference.path[0]}", ", ".join(details))))
 
@@ -60,16 +64,17 @@ def kind_of(finding: Finding, judge: Judge) -> str:
 def _refusal(result: dict[str, Any], judge: Judge) -> str:
     if judge.any_code or "error-codes" in judge.claim.omits:
         return "refused"
-    return f"refused with {_shown(result['error'])}"
+    return f"refused with {_shown(result['error'], judge)}"
 
 
-def _answer(difference: Difference) -> str:
-    place = ".".join(map(str, difference.path)) or "the result"
-    return f"{place} is {'absent' if difference.actual is ABSENT else _shown(difference.actual)}"
+def _answer(difference: Difference, judge: Judge) -> str:
+    place, actual = ".".join(map(str, difference.path)) or "the result", difference.actual
+    return f"{place} is {'absent' if actual is ABSENT else _shown(actual, judge)}"
 
 
-def _shown(value: Any) -> str:
+def _shown(value: Any, judge: Judge) -> str:
     """As short JSON. The last digits of a fraction may differ from one machine to the next."""
+    value = hidden_in(value, judge.secrets)
     text = f"{value:.9g}" if type(value) is float else json.dumps(value, sort_keys=True)
     return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}... {_digest(text)}"
 

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from msgspec.structs import asdict
+
 from quorumkit.adapters import Claim, Identity, Traits, Transport
+from quorumkit.adapters._secrets import hider
 from quorumkit.corpus import Corpus
 from quorumkit.corpus.editions import NEWEST
 from quorumkit.reporting import model
@@ -29,19 +32,20 @@ def assemble(
     interrupted: bool,
 ) -> model.Report:
     notes = [*claims.notes, *plan.notes, *transport.notes, *sorted(set(record.notes))]
+    hide = hider(transport.traits.secrets)
+
+    def short(said: object) -> str:
+        return shortened(as_unicode(hide(str(said))), 200)
+
+    known = {key: said for key, said in asdict(identity).items() if said is not None}
     report = model.Report(
         verdict="partial",
-        implementation=model.Implementation(
-            name=shortened(as_unicode(identity.name), 200),
-            version=_short(identity.version),
-            language=_short(identity.language),
-            url=_short(identity.url),
-        ),
+        implementation=model.Implementation(**{key: short(said) for key, said in known.items()}),
         claims={
             name: model.Claims(
                 features=sorted(claim.features),
                 choices=dict(claim.choices),
-                omits=[shortened(field, 200) for field in sorted(claim.omits)[:100]],
+                omits=list(map(short, sorted(claim.omits)[:100])),
             )
             for name, claim in claims.by_profile.items()
         },
@@ -113,10 +117,6 @@ def _run_settings(
 
 def _each(option: str, values: Iterable[str]) -> list[str]:
     return [word for value in values for word in (option, value)]
-
-
-def _short(value: object) -> str | None:
-    return None if value is None else shortened(as_unicode(str(value)), 200)
 
 
 def _giving_up(abandoned: Mapping[str, str]) -> list[str]:

@@ -1,10 +1,12 @@
 """What an implementation is held to: its `hello`, with the user's overrides."""
 
 from collections.abc import Callable, Collection, Mapping
+from functools import partial
 
 from msgspec.structs import replace
 
 from quorumkit.adapters import Claim, Declared, Hello, Traits
+from quorumkit.adapters._secrets import hidden_in
 from quorumkit.corpus import Corpus, Suite
 from quorumkit.errors import AdapterDidNotStart, BadUsage, unknown
 from quorumkit.plugin import Profile
@@ -19,6 +21,7 @@ class Claims:
         self.not_run: list[str] = []
         self._suites = corpus.suites
         self._traits = traits
+        self._shown = partial(hidden_in, secrets=traits.secrets)
         self._selected = settings.profiles
         for name, declared in sorted(hello.profiles.items()):
             if name in corpus.suites:
@@ -29,7 +32,7 @@ class Claims:
             elif any(check.profile == name for check in corpus.later):
                 self._ignore(f"the profile {name} is not in edition {corpus.edition}")
             elif corpus.built_in:
-                self._ignore(unknown("profile", name, corpus.suites))
+                self._ignore(unknown("profile", self._shown(name), corpus.suites))
         for feature in settings.features:
             self._add_feature(feature)
         for choice in settings.choices:
@@ -40,7 +43,9 @@ class Claims:
         features = set()
         for feature in declared.features or ():
             if feature not in profile.features:
-                self._ignore(unknown(f"feature of {profile.name}:", feature, profile.features))
+                self._ignore(
+                    unknown(f"feature of {profile.name}:", self._shown(feature), profile.features)
+                )
             elif not self._is_testable(profile, feature):
                 self._ignore(f"the feature {feature!r} is tested only by running the command")
             else:
@@ -51,10 +56,10 @@ class Claims:
         choices = dict(next(suite.every_choice({})))
         for name, value in (declared.choices or {}).items():
             if name not in choices:
-                self._ignore(unknown(f"choice of {profile.name}:", name, choices))
+                self._ignore(unknown(f"choice of {profile.name}:", self._shown(name), choices))
             elif value is not None:
-                if fault := suite.choice_fault(name, value):
-                    raise _invalid_hello(fault)
+                if suite.choice_fault(name, value):
+                    raise _invalid_hello(str(suite.choice_fault(name, self._shown(value))))
                 choices[name] = value
         omits = frozenset(declared.omits or ()) - {"error"}
         return Claim(profile.name, frozenset(features), choices, omits)

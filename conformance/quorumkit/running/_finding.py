@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import msgspec
 
 from quorumkit._json import JsonPath, Results, Steps
 from quorumkit.adapters import Breakdown, Reply
+from quorumkit.adapters._secrets import hidden_in
 from quorumkit.corpus.matching import Difference
 from quorumkit.figures import Figure
 from quorumkit.plugin import Level, Mismatch
@@ -90,16 +92,17 @@ def explained(finding: Finding, judge: Judge, requirements: Sequence[str]) -> mo
             hint=breakdown.hint,
             stderr=breakdown.stderr,
         )
+    hide = partial(hidden_in, secrets=judge.secrets)
     difference = finding.difference and model.Difference(
         at=list(finding.difference.path),
         expected=as_written(finding.difference.expected),
-        actual=as_written(clipped(finding.difference.actual)),
+        actual=as_written(clipped(hide(finding.difference.actual))),
     )
     return model.Failure(
-        message=finding.violation or (_one_line(difference) if difference else ""),
+        message=hide(finding.violation) or (_one_line(difference) if difference else ""),
         requirements=list(requirements),
         steps=finding.steps,
-        results=_clipped_results(finding.results),
+        results=_clipped_results(hide(finding.results)),
         difference=difference,
         wrong_approval=is_wrong_approval(finding, judge),
         passes_with=_other_choices(finding, judge),
@@ -109,7 +112,7 @@ def explained(finding: Finding, judge: Judge, requirements: Sequence[str]) -> mo
 
 def figures_of(steps: Steps, owed: Results | None, results: Results, judge: Judge) -> list[Figure]:
     draw = judge.suite.profile.figures
-    return list(draw(steps, owed, results)) if draw and owed else []
+    return list(draw(steps, owed, hidden_in(results, judge.secrets))) if draw and owed else []
 
 
 def _one_line(difference: model.Difference) -> str:

@@ -45,7 +45,7 @@ class GeneratedJob:
         session, suite = self._session, self._suites[task.claim.profile]
         session.record = Record(abandoned=session.record.abandoned)
         check = next(check for check in generated_checks(suite) if check.name == task.check)
-        judge = Judge(suite, task.claim, self.transport.traits.runs_command)
+        judge = Judge.over(self.transport.traits, suite, task.claim)
         entry = None
         with session.containing(check.profile, repr(check.name)):
             entry = run_generated(check, task.digests, judge, session, self.settings, self.edition)

@@ -40,7 +40,7 @@ class Run:
             self.session.close()
             raise
         self.judges = {
-            name: Judge(corpus.suites[name], claim, transport.traits.runs_command)
+            name: Judge.over(transport.traits, corpus.suites[name], claim)
             for name, claim in self._claims.by_profile.items()
         }
 

@@ -1,12 +1,12 @@
 """Holds results to what is expected, as far as the implementation can be judged."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import msgspec
 
 from quorumkit._json import ABSENT, JsonPath, Result, Results, Steps
-from quorumkit.adapters import Claim
+from quorumkit.adapters import Claim, Traits
 from quorumkit.adapters.wire import NOT_IMPLEMENTED
 from quorumkit.corpus import Probe, Suite
 from quorumkit.corpus.matching import Difference, difference, select
@@ -32,6 +32,12 @@ class Judge:
     claim: Claim
     any_code: bool = False
     """The transport itself has no way to name a refusal's code."""
+    secrets: tuple[str, ...] = ()
+    """Results are judged with these in them, and shown without."""
+
+    @classmethod
+    def over(cls, traits: Traits, suite: Suite, claim: Claim) -> Self:
+        return cls(suite, claim, traits.runs_command, traits.secrets)
 
     def owed(self, steps: Steps) -> Results:
         return self.suite.owed(steps, self.claim.features, self.claim.choices)

@@ -3,11 +3,11 @@ import shlex
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
 
+from tests_support.processes import survivors, wait_until
 from tests_support.samples import ROOT, adapter, tallies
 
 VOTERS = ("ada", "bo", "boom", "cy", "di")
@@ -16,19 +16,6 @@ VOTERS = ("ada", "bo", "boom", "cy", "di")
 def misbehaving(name):
     script = ROOT / "conformance" / "tests" / "misbehaving" / f"{name}.py"
     return "--exec", shlex.join([sys.executable, "-B", str(script)]), "--timeout", "1.5"
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-
-
-def survivors():
-    pids = ",".join(Path("pids").read_text().split())
-    states = subprocess.run(["ps", "-o", "stat=", "-p", pids], capture_output=True, text=True)
-    return [state for state in states.stdout.split() if not state.startswith("Z")]
 
 
 @pytest.mark.parametrize(
@@ -64,13 +51,23 @@ def test_the_scenario_to_blame_is_named_and_the_others_still_run(kit, name, said
         "ends_lines_with_crlf",
         "will_not_exit",
         "leaves_children_behind",
-        "is_slow_and_holds_its_replies",
     ],
 )
 def test_bad_manners_with_right_answers_pass_and_leave_no_process(kit, name):
     run = kit("run", *misbehaving(name), *tallies(*VOTERS))
     assert (run.status, set(run.statuses.values())) == (0, {"pass"})
     wait_until(lambda: survivors() == [])
+
+
+@pytest.mark.parametrize("name", ["starts_slowly_and_hangs_once", "is_slow_and_hangs_once"])
+def test_a_hang_that_does_not_recur_is_not_put_down_to_slowness(kit, name):
+    run = kit("run", *misbehaving(name), *tallies(*VOTERS))
+    assert (run.status, run.statuses["boom"]) == (1, "error")
+
+
+def test_holding_replies_back_is_forgiven_with_a_note(kit):
+    run = kit("run", *misbehaving("is_slow_and_holds_its_replies"), *tallies(*VOTERS))
+    assert (run.status, "kept its replies back" in run.out) == (0, True)
 
 
 def test_an_adapter_that_never_says_hello_exits_3(kit):

@@ -2,6 +2,7 @@ import contextlib
 import email.utils
 import gzip
 import html
+import json
 import os
 import signal
 import socket
@@ -14,9 +15,11 @@ from types import SimpleNamespace
 from urllib.parse import quote
 
 import pytest
+from click.testing import CliRunner
 
 from quorumkit.adapters import Breakdown, Claim, _http_client
 from quorumkit.adapters.web import Web
+from quorumkit.cli import main
 from quorumkit.errors import AdapterDidNotStart
 from quorumkit.running.session import Session
 from tests_support.samples import tallies
@@ -411,3 +414,37 @@ def assert_nothing_is_left(server):
     assert not [thread for thread in threading.enumerate() if thread.name == "watchdog"]
     for _ in range(server.connections):
         assert server.closed.acquire(timeout=PATIENCE / 2)
+
+
+def test_a_secret_that_is_echoed_in_results_or_hello_is_in_no_report(kit, server):
+    def echo(handler):
+        said = f"{'x' * 290}{handler.headers['Authorization']}"
+        if handler.voter is None:
+            profiles = {"threshold": {"features": [said[190:]], "omits": [said[100:]]}}
+            reply = {"protocol": 1, "implementation": {"name": said[100:]}, "profiles": profiles}
+        else:
+            reply = {"id": handler.message["id"], "results": [{"approve": said, said: 1}]}
+        handler.send(200, json.dumps(reply).encode())
+
+    server.behave = echo
+    options = ("--url", server.url, "--header", f"Authorization: {TOKEN}", *tallies("ada"))
+    run = kit("run", *options, "--baseline", "known.yaml", "--update-baseline", "--verbose")
+    shown = run.out + json.dumps(run.report) + Path("known.yaml").read_text()
+    shown += kit("explain", "ada", *options).out
+    assert run.statuses == {"ada": "known"} and TOKEN[:6] not in shown
+
+
+@pytest.mark.parametrize(("options", "connections"), [((), 1), (("--jobs", "3"), 3)])
+def test_requests_go_at_once_only_when_jobs_is_given(kit, server, options, connections):
+    words = ["run", "--url", server.url, *tallies(*VOTERS), *options]
+    assert CliRunner().invoke(main, words).exit_code == 0
+    assert server.connections == connections
+
+
+def test_the_report_has_the_notes_of_the_transport(kit, server, waits):
+    def busy_once(handler):
+        handler.send(429, b"", Retry_After=1) if handler.number == 2 else handler.answer()
+
+    server.behave = busy_once
+    run = kit("run", "--url", server.url, *tallies("ada"))
+    assert (run.status, "Retry-After" in run.report["notes"][0]) == (0, True)

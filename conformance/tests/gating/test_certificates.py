@@ -9,7 +9,9 @@ import pytest
 from click.testing import CliRunner
 from cryptography.hazmat.primitives.serialization import load_pem_public_key
 
+from quorumkit.certifying.subjects import Subject
 from quorumkit.cli import main
+from quorumkit.errors import FileProblem
 from tests_support.samples import adapter
 
 CERTIFY = ("--subject", "sample.py", "--key", "key.pem", "--output", "cert.json")
@@ -122,3 +124,74 @@ def test_nothing_is_written_unless_it_conforms(kit, monkeypatch):
 )
 def test_wrong_usage_is_found_before_the_run(kit, certified, wrong):
     assert kit("certify", "--exec", "no-such-program", *CERTIFY, *wrong).status == 2
+
+
+@pytest.mark.parametrize(
+    ("identity", "said"),
+    [('"other"', "is for other, and"), ('"sample", "version": "2"', "is for sample 2, and")],
+)
+def test_a_repeated_run_must_be_of_the_certified_implementation(kit, certified, identity, said):
+    options = adapter(profile="gate")
+    Path("sample.py").write_text(Path("sample.py").read_text().replace('"sample"', identity))
+    outcome = kit(*VERIFY, *options)
+    assert (outcome.status, said in outcome.err) == (1, True)
+
+
+@pytest.mark.parametrize("hint", [{}, {"keyid": ""}, {"keyid": "from another tool"}])
+def test_a_signature_needs_no_keyid(kit, certified, hint):
+    signatures = [{"sig": "AAAA", **hint}, {"sig": certified["signatures"][0]["sig"], **hint}]
+    Path("cert.json").write_text(json.dumps({**certified, "signatures": signatures}))
+    assert kit(*VERIFY).status == 0
+    Path("cert.json").write_text(json.dumps({**certified, "signatures": signatures[:1]}))
+    assert kit(*VERIFY).status == 1
+
+
+def test_with_no_adapter_nothing_is_certified(kit, certified):
+    Path("cert.json").unlink()
+    outcome = kit("certify", *CERTIFY)
+    assert (outcome.status, Path("cert.json").exists()) == (2, False)
+    assert "no adapter is named" in outcome.err
+
+
+@pytest.fixture
+def source(kit):
+    for name in ("src/a-b.txt", "src/a/b.txt", "src/.hidden", "src/caf\udce9"):
+        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).write_bytes(os.fsencode(name))
+    return Path("src")
+
+
+def test_a_folder_has_the_digest_that_in_toto_specifies(source):
+    recipe = "find . -type f | cut -c3- | LC_ALL=C sort | xargs -r sha256sum | sha256sum"
+    printed = subprocess.run(recipe, shell=True, cwd=source, capture_output=True).stdout
+    for name in ("__pycache__", ".git"):
+        (source / name).mkdir()
+        (source / name / "clutter").touch()
+    assert Subject.of(source).digest == {"dirHash": printed.split()[0].decode()}
+
+
+def test_a_link_is_covered_inside_a_folder_and_refused_out_of_it(source):
+    digests = []
+    for target in ("a", "a-b.txt"):
+        (source / "link").symlink_to(target)
+        digests.append(Subject.of(source).digest)
+        (source / "link").unlink()
+    assert digests[0] != digests[1]
+    (source / "link").symlink_to("..")
+    with pytest.raises(FileProblem, match="link out of the subject"):
+        Subject.of(source)
+
+
+def test_the_source_and_the_adapter_are_both_covered(kit, certified, source):
+    gate = adapter(profile="gate")
+    assert kit("certify", *gate, *CERTIFY, "--subject", source, "--edition", 1).status == 0
+    both = kit(*VERIFY, "--subject", source, "--subject", "sample.py", *gate, "--jobs", 2)
+    assert (both.status, "edition 1" in both.out) == (0, True)
+    assert "The subject src was not given" in kit(*VERIFY, "--subject", "sample.py").out
+    (source / "a/b.txt").rename(source / "a/c.txt")
+    assert kit(*VERIFY, "--subject", "sample.py", "--subject", source).status == 1
+
+
+def test_a_certificate_cannot_be_written_into_its_subject(kit, certified):
+    outcome = kit("certify", "--exec", "no-such-program", *CERTIFY[2:], "--subject", ".")
+    assert (outcome.status, "would change the folder" in outcome.err) == (2, True)

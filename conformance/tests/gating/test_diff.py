@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from quorumkit.gating.changes import changes
-from tests_support.samples import adapter, miscounts, tallies
+from tests_support.samples import adapter, miscounts, tallies, with_rows
 from tests_support.weighted import SWEEP, large_third, loses_total, report_on
 
 
@@ -27,6 +27,23 @@ def test_a_standing_failure_does_not_hide_a_new_one_in_the_same_sweep():
     before = report_on(loses_total(large_third), checks=(SWEEP,))
     after = report_on(loses_total(lambda h: large_third(h) or len(h) == 1), checks=(SWEEP,))
     assert (changes(before, after), changes(after, before)) == ({"Broke": [SWEEP]}, {})
+
+
+def test_another_wrong_answer_in_the_same_cases_of_a_sweep_broke():
+    before = report_on(loses_total(large_third), checks=(SWEEP,))
+    after = report_on(lambda h, r, _: {**r, "total": -2} if large_third(h) else r, checks=(SWEEP,))
+    assert changes(before, after) == {"Broke": [SWEEP]}
+
+
+@pytest.mark.parametrize(
+    ("wrong", "heading", "status"), [(["bo"], "Check changed", 0), (["ada", "bo"], "Broke", 1)]
+)
+def test_a_check_that_gains_a_row_broke_only_if_an_old_row_did(kit, wrong, heading, status):
+    kit("run", *adapter(miscounts("bo")), *with_rows("ada"), "--report", "old.json")
+    kit("run", *adapter(miscounts(*wrong)), *with_rows("ada", "bo"), "--report", "new.json")
+    outcome = kit("diff", "old.json", "new.json")
+    assert outcome.status == status
+    assert f"{heading} (1)\n  counts  [THR-1]  pass -> fail" in outcome.out
 
 
 @pytest.mark.parametrize(

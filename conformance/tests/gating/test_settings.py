@@ -58,3 +58,27 @@ def test_a_wrong_setting_is_an_error_with_its_line(kit, line, said):
     run = kit("run")
     assert run.status == 2
     assert f"quorumkit.toml:2: {said}" in run.err
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("quorumkit.toml", SETTINGS), ("pyproject.toml", f"[tool.quorumkit]\n{SETTINGS}")],
+)
+def test_below_the_settings_the_reference_is_not_tested_by_mistake(kit, monkeypatch, name, text):
+    Path(name).write_text(text)
+    Path("src/deep").mkdir(parents=True)
+    monkeypatch.chdir("src/deep")
+    run = kit("run", *tallies("ada"))
+    assert (run.status, run.report, name in run.err) == (2, None, True)
+    assert kit("run", *adapter(), *tallies("ada")).report["run"]["seed"] == 0
+    assert kit("run", "--no-config", *tallies("ada")).status == 0
+
+
+def test_a_run_of_the_reference_says_so(kit, monkeypatch):
+    Path("pyproject.toml").write_text('[project]\ndependencies = ["quorumkit"]')
+    Path("src").mkdir()
+    monkeypatch.chdir("src")
+    said = "own reference engine and none of your code"
+    assert said in kit("run", *tallies("ada"), "--quiet", "--report", "r.md").out
+    assert said in Path("r.md").read_text()
+    assert said not in kit("run", *adapter(), *tallies("ada")).out

@@ -40,6 +40,8 @@ def test_an_empty_shard_exits_0_and_the_merge_exits_as_the_run_would(kit):
         ("2/2", (), {"voters": ("ada", "cy")}, "another corpus"),
         ("2/2", (), {"features": ["validation"]}, "another set of claims"),
         ("2/2", ("--check", "ada"), {}, "another selection"),
+        ("2/2", ("--edition", 1), {}, "another edition"),
+        ("2/2", ("--exec", "python -B ./sample.py"), {}, "another command"),
     ],
 )
 def test_shards_of_different_runs_are_refused(kit, which, options, others, said):

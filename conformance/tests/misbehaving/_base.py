@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+import time
 from pathlib import Path
 
 HELLO = {"protocol": 1, "implementation": {"name": "tiny"}, "profiles": {"threshold": {}}}
@@ -20,6 +21,13 @@ def raw(data):
 def leave_pid(pid):
     with Path("pids").open("a") as pids:
         print(pid, file=pids)
+
+
+def hang_the_first_time(reply):
+    if not Path("hung").exists():
+        Path("hung").touch()
+        time.sleep(60)
+    say(reply)
 
 
 def serve(on_boom=None, answer=say, greet=say):

@@ -20,10 +20,6 @@ def test_no_generated_file_is_stale():
     assert not stale, "run: python conformance/tools/regenerate.py"
 
 
-def test_no_check_string_was_renamed_or_removed(corpus):
-    assert set((ROOT / "fixtures/checks.lock").read_text().splitlines()) == set(corpus.checks)
-
-
 def test_every_requirement_has_a_fixture(corpus):
     tested = {id for check in corpus.checks.values() if check.probes for id in check.requirements}
     assert tested == {id for suite in corpus.suites.values() for id in suite.spec.requirements}

@@ -1,6 +1,6 @@
-"""One sample of each format that the kit stores, as its first release wrote it. Never edit one.
+"""One sample of each format that the kit stores, as the release that brought it wrote it.
 
-The reference's formats have theirs in `reference/tests/samples`.
+Never edit one. The reference's formats have theirs in `reference/tests/samples`.
 """
 
 import json

@@ -73,3 +73,11 @@ def test_an_open_quote_is_wrong_usage(installed):
     done = run_step(RUN, installed, args="--check 'a")
     assert done.returncode == 2
     assert done.stderr == "quorumkit: the input args cannot be split: No closing quotation\n"
+
+
+def test_with_no_adapter_anywhere_it_does_not_test_the_reference(installed):
+    kit = installed / "quorumkit/bin/quorumkit"
+    kit.unlink()
+    kit.symlink_to(Path(sys.executable).with_name("quorumkit"))
+    done = run_step(RUN, installed, exec=" ", args="--depth fixtures")
+    assert (done.returncode, "no adapter is named" in done.stderr) == (2, True)

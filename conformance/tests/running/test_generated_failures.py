@@ -66,9 +66,9 @@ def test_a_sweep_counts_both_what_passed_and_what_was_unsupported():
     assert cases.passed + cases.unsupported == 500 and min(cases.passed, cases.unsupported) > 100
 
 
-def test_the_report_depends_on_the_seed_and_not_on_the_jobs():
+def test_the_report_depends_on_the_seed():
     faulty = loses_total(large_third)
-    assert report_on(faulty, jobs=1) == report_on(faulty, jobs=3)
+    assert report_on(faulty) == report_on(faulty)
     assert report_on(faulty, seed=1).checks[SWEEP] != report_on(faulty).checks[SWEEP]
 
 

@@ -45,6 +45,17 @@ def test_a_check_that_did_not_run_is_a_skip_with_its_reason(kit):
         ("--profile", "gate"),
         ("--requirement", "THR-18"),
         ("--profile", "gate", "--requirement", "THR-1"),
+        ("--profile", "threshold", "--profile", "quorum"),
+        ("--profile", "threshold", "--profile", "quorum", "--check", TIE),
+        ("--requirement", "THR-1", "--requirement", "THR-18"),
+        ("--check", TIE, "--check", "a bad vote is refused even after the expiry"),
+        (
+            "--check",
+            TIE,
+            "--check",
+            "renaming the participants never changes an outcome",
+            *FIXTURES,
+        ),
     ],
 )
 def test_a_selection_that_matches_no_check_exits_2(kit, selection):

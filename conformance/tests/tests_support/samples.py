@@ -66,6 +66,25 @@ def tallies(*voters):
     return "--no-builtin", "--fixtures", "tallies.yaml"
 
 
+def with_rows(*voters):
+    """Writes `rows.yaml`: the one check `counts`, with a row for each voter."""
+    rows = ", ".join(f"{{voter: {voter}}}" for voter in voters)
+    Path("rows.yaml").write_text(
+        dedent(f"""\
+        profile: threshold
+        scenarios:
+          - title: One vote
+            rows: [{rows}]
+            steps:
+              - op: tally
+                votes: [{{voter: "${{voter}}", vote: approve}}]
+                checks:
+                  - {{check: counts, requirements: [THR-1], expect: {{approve: 1, reject: 0}}}}
+        """)
+    )
+    return "--no-builtin", "--fixtures", "rows.yaml"
+
+
 def miscounts(*voters, result=None):
     """A `change` that gets the tally of these voters wrong."""
     wrong = result or {"approve": 0}

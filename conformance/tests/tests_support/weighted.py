@@ -1,6 +1,7 @@
 """The example profile, which is small enough to test the kit's core quickly."""
 
 import sys
+from dataclasses import replace
 
 from quorumkit.adapters.inprocess import InProcess
 from quorumkit.corpus import Suite, load_corpus
@@ -14,6 +15,12 @@ from quorumkit_weighted import PROFILE
 
 SUITES = {"weighted": Suite(PROFILE, read_spec(PROFILE.folder / "spec.md"))}
 SWEEP, INVARIANT = PROFILE.sweeps[0].check, PROFILE.invariants[0].check
+
+
+def change_profile(monkeypatch, **fields):
+    """Gives the profile other fields for the rest of a test."""
+    suite = Suite(replace(PROFILE, **fields), SUITES["weighted"].spec)
+    monkeypatch.setitem(SUITES, "weighted", suite)
 
 
 def start(change, *, fixtures=(), **settings):

@@ -1,0 +1,72 @@
+"""What release 0.1.0 wrote about an adapter still holds for that adapter. Never edit the samples."""
+
+import gzip
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from quorumkit.corpus.editions import read_lock
+from quorumkit.reporting.storage import read_report, to_json
+from tests_support.samples import ROOT
+
+FAULTY = ("run", "--exec", "python -B adapter.py faulty", "--baseline", "baseline.yaml")
+VERIFY = ("verify", "certificate.json", "--key", "key.pub", "--subject", "subject.txt")
+
+
+@pytest.fixture(autouse=True)
+def _samples(kit):
+    shutil.copytree(ROOT / "conformance/tests/samples/release-0.1.0", ".", dirs_exist_ok=True)
+    for packed in Path().glob("*.gz"):
+        packed.with_suffix("").write_bytes(gzip.decompress(packed.read_bytes()))
+
+
+def test_edition_1_is_just_the_checks_of_that_release():
+    released = json.loads(Path("report.json").read_text())["checks"]
+    assert {name for name, entry in read_lock().items() if entry.edition == 1} == released.keys()
+
+
+def test_its_report_is_written_back_byte_for_byte():
+    assert to_json(read_report(Path("report.json"))) == Path("report.json").read_text()
+
+
+def test_its_baseline_exits_0_nothing_broke_and_the_gate_can_move_on(kit):
+    pinned = kit(*FAULTY, "--report", "new.json")
+    assert (pinned.status, pinned.report["run"]["edition"]) == (0, 1)
+    assert "The baseline pins edition 1. Edition 2 adds" in pinned.out
+    differences = kit("diff", "report.json", "new.json")
+    assert (differences.status, "Broke" in differences.out) == (0, False)
+
+    before = json.loads(Path("report.json").read_text())["checks"]
+    for name, check in pinned.report["checks"].items():
+        if check["kind"] != "property":
+            assert (check["status"], check.get("cases")) == (
+                before[name]["status"],
+                before[name].get("cases"),
+            )
+
+    assert kit(*FAULTY, "--edition", 2, "--update-baseline", "--report", "new.json").status == 0
+    assert kit("diff", "report.json", "new.json").status == 0
+    assert "format: 2\nedition: 2\n" in Path("baseline.yaml").read_text()
+
+
+def test_its_baseline_and_its_report_still_show_a_new_bug(kit):
+    source = Path("adapter.py").read_text()
+    Path("adapter.py").write_text(source.replace("len(roles) % 3 == 1", "len(roles) % 3"))
+    assert kit(*FAULTY, "--profile", "gate", "--report", "new.json").status == 1
+    assert kit("diff", "report.json", "new.json").status == 1
+
+
+def test_its_baseline_excuses_no_invariant_in_a_profile_where_it_lists_nothing(kit):
+    Path("baseline.yaml").write_text("format: 1\nclaims: {gate: {}}\nchecks: {}")
+    assert (
+        kit(*FAULTY, "--check", "a trace without a veto ends in the verdict that was given").status
+        == 1
+    )
+
+
+def test_its_certificate_holds_with_a_repeated_run_and_not_for_a_faulty_adapter(kit):
+    outcome = kit(*VERIFY, "--exec", "python -B adapter.py", "--jobs", 2)
+    assert (outcome.status, "a repeated run" in outcome.out) == (0, True)
+    assert kit(*VERIFY, "--exec", "python -B adapter.py faulty").status == 1
