@@ -1,4 +1,4 @@
-"""The report as JUnit XML: a suite for each profile, and a case for each check string.
+"""The report as JUnit XML: a suite for each claimed profile, and a case for each check string.
 
 Just what makes the run exit 1 is a failure or an error. What else did not pass is skipped.
 """
@@ -13,7 +13,11 @@ from quorumkit.reporting.model import CheckReport, Report
 from quorumkit.reporting.values import printable, shortened
 
 _ROOM_FOR_STEPS = 1_500_000
-_COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
+_COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error"}
+_COUNTED_IN_SUITE = {**_COUNTED, "skipped": "skipped"}
+"""The schema of Jenkins's xUnit plug-in allows `skipped` on a suite, and not on the root."""
+_NO_TIME = "0"
+"""Readers demand a `time`. A report holds none, so that it repeats byte for byte."""
 
 
 def to_junit(report: Report) -> str:
@@ -21,6 +25,8 @@ def to_junit(report: Report) -> str:
     suites: dict[str, Element] = {}
     details = _details(report)
     for name, check in report.checks.items():
+        if check.status == "skip" and check.profile not in report.claims:
+            continue
         if check.profile not in suites:
             suites[check.profile] = _suite(root, check.profile, report)
         case = _case(suites[check.profile], name)
@@ -30,8 +36,9 @@ def to_junit(report: Report) -> str:
     if report.stale or report.interrupted:
         _troubles(_suite(root, "quorumkit", report), report)
     for element in (root, *root):
-        for attribute, tag in _COUNTED.items():
+        for attribute, tag in (_COUNTED if element is root else _COUNTED_IN_SUITE).items():
             element.set(attribute, str(len(element.findall(f".//{tag}"))))
+        element.set("time", _NO_TIME)
     indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
 
@@ -72,7 +79,8 @@ def _suite(root: Element, name: str, report: Report) -> Element:
 
 
 def _case(suite: Element, name: str) -> Element:
-    return SubElement(suite, "testcase", name=printable(name), classname=suite.attrib["name"])
+    classname = suite.attrib["name"]
+    return SubElement(suite, "testcase", name=printable(name), classname=classname, time=_NO_TIME)
 
 
 def _outcome(case: Element, tag: str, kind: str, why: str) -> None:

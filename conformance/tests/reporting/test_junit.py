@@ -1,3 +1,5 @@
+from xml.etree.ElementTree import fromstring
+
 import pytest
 from junitparser import Error, Failure, JUnitXml, Skipped
 
@@ -5,6 +7,7 @@ from quorumkit.reporting.grading import exit_status
 from quorumkit.reporting.junit import to_junit
 from quorumkit.reporting.model import Excuse
 from tests_support.sample_reports import all_failing, check, mixed, passing, report
+from tests_support.samples import ROOT
 
 
 def read_back(report):
@@ -46,6 +49,37 @@ def test_failures_and_errors_agree_with_the_exit_status(entry, strict, results):
 def test_the_counts_are_those_of_the_cases():
     xml = read_back(mixed())
     assert (xml.tests, xml.failures, xml.errors, xml.skipped) == (10, 4, 2, 3)
+
+
+def test_each_element_has_what_readers_demand_and_only_what_the_xunit_schema_allows():
+    counts = {"name", "tests", "failures", "errors", "time"}
+    attributes = {
+        "testsuites": counts,
+        "testsuite": counts | {"skipped"},
+        "properties": set(),
+        "property": {"name", "value"},
+        "testcase": {"name", "classname", "time"},
+        **{tag: {"type", "message"} for tag in ("failure", "error", "skipped")},
+    }
+    elements = list(fromstring(to_junit(mixed())).iter())
+    assert {element.tag for element in elements} == attributes.keys()
+    for element in elements:
+        assert element.attrib.keys() == attributes[element.tag]
+        assert element.get("time", "0") == "0"
+
+
+def test_an_unclaimed_profile_is_left_out_and_an_unclaimed_feature_is_skipped():
+    unclaimed = {"status": "skip", "reason": "not claimed"}
+    sample = report({"feature": check(**unclaimed), "other": check(profile="poll", **unclaimed)})
+    assert [(suite.name, suite.tests, suite.skipped) for suite in read_back(sample)] == [
+        ("vote", 1, 1)
+    ]
+
+
+def test_a_report_of_the_first_release_renders(kit):
+    assert kit("render", ROOT / "conformance/tests/samples/report-1.json", "old.xml").status == 0
+    xml = JUnitXml.fromfile("old.xml")
+    assert xml.failures > 0 and {case.time for suite in xml for case in suite} == {0}
 
 
 def test_a_stale_baseline_fails_although_every_check_passes():
