@@ -1,5 +1,6 @@
 """Annotations and a job summary for GitHub Actions."""
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -30,7 +31,7 @@ def publish(report: Report, environ: Mapping[str, str]) -> list[str]:
         return []
     annotations = [*_add_summary(report, environ), *_annotations(report)]
     return [
-        _command(annotation)
+        _command(annotation, environ.get("GITHUB_WORKSPACE"))
         for level in ("error", "warning", "notice")
         for annotation in [a for a in annotations if a.level == level][:_MOST_OF_A_LEVEL]
     ]
@@ -81,17 +82,27 @@ def _first(lines: Sequence[str], most: int = 10) -> list[str]:
     return [*lines[:most], *([f"… and {len(lines) - most:,} more"] if lines[most:] else [])]
 
 
-def _command(annotation: _Annotation) -> str:
+def _command(annotation: _Annotation, workspace: str | None) -> str:
     level, title, lines, check = annotation
-    properties = {**_place(check), "title": shortened(title, 200)}
+    properties = {**_place(check, workspace), "title": shortened(title, 200)}
     head = ",".join(f"{k}={printable(v).translate(_IN_PROPERTY)}" for k, v in properties.items())
     message = "%0A".join(printable(shortened(line, 600)).translate(_IN_MESSAGE) for line in lines)
     return f"::{level} {head}::{message}"
 
 
-def _place(check: CheckReport | None) -> dict[str, str]:
+def _place(check: CheckReport | None, workspace: str | None) -> dict[str, str]:
     """Only a user's own fixture is in the repository that is being tested."""
     if check is None or check.built_in:
         return {}
     file, _, line = check.source.rpartition(":")
+    if file and workspace:
+        file = _within(workspace, file)
     return {"file": file, "line": line} if file and line.isdecimal() else {}
+
+
+def _within(workspace: str, file: str) -> str:
+    """The path by which GitHub knows the file, or nothing for a file outside the workspace."""
+    try:
+        return Path(os.path.realpath(file)).relative_to(os.path.realpath(workspace)).as_posix()
+    except ValueError:
+        return ""

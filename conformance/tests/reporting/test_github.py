@@ -1,7 +1,10 @@
+import pytest
+
 from quorumkit.reporting.github import publish
 from quorumkit.reporting.markdown import to_markdown
 from quorumkit.reporting.model import Excuse
 from tests_support.sample_reports import all_failing, check, failure, mixed, passing, report
+from tests_support.samples import adapter, miscounts, tallies
 
 ON_GITHUB = {"GITHUB_ACTIONS": "true"}
 
@@ -57,6 +60,36 @@ def test_a_users_own_fixture_is_annotated_at_its_line():
     own = check("fail", built_in=False, source="tests/a, b: c.yaml:7")
     [line] = publish(report({"it": own}), ON_GITHUB)
     assert line.startswith("::error file=tests/a%2C b%3A c.yaml,line=7,title=")
+
+
+@pytest.mark.parametrize(
+    ("source", "place"),
+    [
+        ("own.yaml", "file=services/votes/own.yaml,line=7,"),
+        ("../../shared/own.yaml", "file=shared/own.yaml,line=7,"),
+        ("{top}/repository/shared/own.yaml", "file=shared/own.yaml,line=7,"),
+        ("{top}/link/shared/own.yaml", "file=shared/own.yaml,line=7,"),
+        ("../../../repository-2/own.yaml", ""),
+        ("{top}/own.yaml", ""),
+    ],
+)
+@pytest.mark.parametrize("workspace", ["repository", "link/"])
+def test_a_file_is_named_from_the_workspace(tmp_path, monkeypatch, workspace, source, place):
+    (tmp_path / "repository/services/votes").mkdir(parents=True)
+    (tmp_path / "link").symlink_to("repository")
+    monkeypatch.chdir(tmp_path / "repository/services/votes")
+    own = check("fail", built_in=False, source=f"{source.format(top=tmp_path)}:7")
+    environ = {**ON_GITHUB, "GITHUB_WORKSPACE": f"{tmp_path}/{workspace}"}
+    [line] = publish(report({"it": own}), environ)
+    assert line.startswith(f"::error {place}title=")
+
+
+def test_a_run_in_a_subfolder_annotates_its_fixture(kit, tmp_path, monkeypatch):
+    monkeypatch.setenv("GITHUB_ACTIONS", "true")
+    monkeypatch.setenv("GITHUB_WORKSPACE", str(tmp_path.parent))
+    monkeypatch.delenv("GITHUB_STEP_SUMMARY", raising=False)
+    run = kit("run", *adapter(miscounts("ada")), *tallies("ada"))
+    assert f"::error file={tmp_path.name}/tallies.yaml,line=8," in run.out
 
 
 def test_there_are_at_most_ten_of_a_level():
