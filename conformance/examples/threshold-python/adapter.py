@@ -1,4 +1,6 @@
-"""A complete adapter for the profile `threshold`. Either command runs it:
+"""A complete adapter for the profile `threshold`. It needs only the standard library.
+
+Either command runs it:
 
     quorumkit run --python adapter.py:ThresholdAdapter
     quorumkit run --exec "python adapter.py"
@@ -7,9 +9,10 @@ Replace `tally` and `evaluate` by calls to your own implementation. An adapter t
 decides nothing: for a step that yours cannot express, return {"error": "not-implemented"}.
 """
 
+import json
+import os
+import sys
 from typing import Any
-
-import quorumkit
 
 Json = dict[str, Any]
 
@@ -61,5 +64,25 @@ class ThresholdAdapter:
         return {"outcome": evaluate(step)}
 
 
+def main() -> None:
+    """Answers each line of JSON on standard input. Only `--exec` needs this."""
+    with os.fdopen(os.dup(sys.stdout.fileno()), "w") as replies:
+        # Whatever your own code prints goes to standard error, so it is not taken for a reply.
+        os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+        sys.stdout = sys.stderr
+        adapter = ThresholdAdapter()
+        for line in sys.stdin.buffer:
+            print(json.dumps(_answer(adapter, json.loads(line))), file=replies, flush=True)
+
+
+def _answer(adapter: ThresholdAdapter, request: Json) -> Json:
+    if request["cmd"] == "hello":
+        return {"protocol": 1, **adapter.hello()}
+    try:
+        return {"id": request["id"], "results": adapter.run(request["profile"], request["steps"])}
+    except Exception as error:
+        return {"id": request["id"], "fault": f"{type(error).__name__}: {error}"}
+
+
 if __name__ == "__main__":
-    quorumkit.serve(ThresholdAdapter())
+    main()

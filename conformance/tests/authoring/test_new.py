@@ -1,10 +1,12 @@
 import shlex
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
 
 from quorumkit.corpus import Suites
+from tests_support.samples import tallies
 
 
 def suggested(outcome):
@@ -25,6 +27,23 @@ def test_a_new_adapter_passes(kit, language):
     (run,) = suggested(kit("new", "adapter", "--language", language))
     outcome = kit(*run, "--depth", "fixtures")
     assert (outcome.status, outcome.report["implementation"]["name"]) == (0, "my-implementation")
+
+
+BARE_PYTHON = ("--exec", shlex.join([sys.executable, "-I", "-S", "adapter.py"]))
+
+
+def test_a_new_python_adapter_needs_only_the_standard_library(kit):
+    kit("new", "adapter")
+    assert kit("run", *BARE_PYTHON, "--depth", "fixtures").status == 0
+
+
+def test_a_new_python_adapter_survives_code_that_prints_and_raises(kit):
+    kit("new", "adapter")
+    edit = "    print(votes)\n    assert votes[0]['voter'] != 'bo', 'lost'\n    kinds = "
+    Path("adapter.py").write_text(Path("adapter.py").read_text().replace("    kinds = ", edit))
+    run = kit("run", *BARE_PYTHON, *tallies("ada", "bo", "cy"))
+    assert run.statuses == {"ada": "pass", "bo": "error", "cy": "pass"}
+    assert "AssertionError: lost" in run.report["checks"]["bo"]["failures"][0]["message"]
 
 
 def test_nothing_is_overwritten(kit):
