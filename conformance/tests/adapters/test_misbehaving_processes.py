@@ -3,6 +3,7 @@ import shlex
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -138,10 +139,16 @@ def test_a_signal_writes_the_report_of_what_finished(kit, number):
         return result
     """
     command = ["quorumkit", "run", *adapter(change), "--jobs=2", "--timeout=99", "--report=r.json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
-        wait_until(lambda: Path("pids").exists() and Path("pids").read_text())
-        process.send_signal(number)
-        printed = process.communicate()[0].decode()
+    # A background job ignores SIGINT, and so would the kit that it starts.
+    hear_signal = partial(signal.signal, number, signal.SIG_DFL)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen(command, preexec_fn=hear_signal, **pipes) as process:
+        try:
+            wait_until(lambda: Path("pids").exists() and Path("pids").read_text())
+            process.send_signal(number)
+            printed = process.communicate(timeout=60)[0].decode()
+        finally:
+            process.kill()
     report = json.loads(Path("r.json").read_text())
     assert process.returncode == 128 + number
     assert (report["interrupted"], report["verdict"]) == (True, "partial")
