@@ -4,14 +4,24 @@ Values are built from the parser's events. That is several times as fast as PyYA
 lets a repeated key, deep nesting or an alias bomb be refused as soon as it is met.
 """
 
+import json
 import math
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import yaml
 from yaml import AliasEvent, MappingEndEvent, MappingStartEvent, ScalarEvent, SequenceEndEvent
 
+from quorumkit_reference._json_events import json_events
+from quorumkit_reference._yaml_events import (
+    NextEvent,
+    has_old_breaks,
+    has_tabbed_blanks,
+    mended_events,
+    unmended_events,
+)
 from quorumkit_reference.textfile import FileProblem, left_by_pasting, read_text
 
 __all__ = ["MAX_DEPTH", "MAX_EXPANSION", "FileProblem", "Located", "parse_yaml", "read_yaml"]
@@ -20,7 +30,6 @@ MAX_DEPTH = 64
 MAX_EXPANSION = 1_000_000
 """How many values aliases may add to one file. Text counts once for each 64 characters."""
 
-_Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _INTEGER = re.compile(r"[-+]?(0|[1-9][0-9]{0,308})")
 _DECIMAL = re.compile(r"[-+]?((0|[1-9][0-9]*)(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
 _WORDS: dict[str, Any] = {
@@ -52,10 +61,44 @@ def read_yaml(path: Path) -> Any:
 
 def parse_yaml(text: str, path: Path, *, repeats: list[FileProblem] | None = None) -> Any:
     """Like `read_yaml`, for text from `path`. Given `repeats`, a repeated key is noted there."""
-    if path.suffix.lower() == ".json":
-        text = _JSON_ESCAPE.sub(_joined_surrogates, text)
+    is_json = path.suffix.lower() == ".json" and text.strip()
+    return (_parse_json if is_json else _parse_yaml)(text, path, repeats)
+
+
+def _parse_json(text: str, path: Path, repeats: list[FileProblem] | None) -> Any:
+    """What is not strict JSON, such as a file with comments, is read as YAML."""
     try:
-        return _Builder(text, path, repeats).document()
+        events = json_events(text, path)
+    except json.JSONDecodeError as error:
+        as_json = FileProblem(path, error.lineno, f"invalid JSON: {error.msg.removesuffix(' at')}")
+    else:
+        return _Builder(events.__next__, path, repeats).document()
+    try:
+        return _parse_yaml(_JSON_ESCAPE.sub(_joined_surrogates, text), path, repeats)
+    except FileProblem as as_yaml:
+        # The reading that got further is the one that met the real mistake.
+        furthest = max(as_json, as_yaml, key=lambda problem: problem.line or 0)
+        raise left_by_pasting(text, path) or furthest from None
+
+
+def _parse_yaml(text: str, path: Path, repeats: list[FileProblem] | None) -> Any:
+    if not has_old_breaks(text) and not has_tabbed_blanks(text):
+        return _build(unmended_events, text, path, repeats)
+    try:
+        return _build(mended_events, text, path, repeats)
+    except FileProblem as problem:
+        # A file in YAML 1.1 may really end its lines with the old line breaks.
+        try:
+            return _build(unmended_events, text, path, None)
+        except FileProblem:
+            raise problem from None
+
+
+def _build(
+    events: Callable[[str], NextEvent], text: str, path: Path, repeats: list[FileProblem] | None
+) -> Any:
+    try:
+        return _Builder(events(text), path, repeats).document()
     except yaml.MarkedYAMLError as error:
         raise left_by_pasting(text, path) or _syntax_problem(error, text, path) from None
     except yaml.reader.ReaderError as error:
@@ -75,7 +118,7 @@ def _joined_surrogates(escape: re.Match[str]) -> str:
 def _syntax_problem(error: yaml.MarkedYAMLError, text: str, path: Path) -> FileProblem:
     lines = text.rstrip("\n").split("\n")
     number = min(error.problem_mark.line + 1 if error.problem_mark else 1, len(lines))
-    if re.match(r"[ -]*\t", lines[number - 1]):
+    if re.match(r"[ -]*\t\s*\S", lines[number - 1]):
         return FileProblem(path, number, "a tab is used to indent; YAML needs spaces")
     cause = f"invalid YAML: {error.problem}"
     if error.context and error.context_mark:
@@ -84,9 +127,9 @@ def _syntax_problem(error: yaml.MarkedYAMLError, text: str, path: Path) -> FileP
 
 
 class _Builder:
-    def __init__(self, text: str, path: Path, repeats: list[FileProblem] | None) -> None:
+    def __init__(self, events: NextEvent, path: Path, repeats: list[FileProblem] | None) -> None:
         self._repeats = repeats
-        self._next: Any = _Parser(text).get_event
+        self._next = events
         self._path = path
         self._anchors: dict[str, Any] = {}
         self._plain = dict(_WORDS)

@@ -1,5 +1,6 @@
 """Reads the checks of one fixture file, and notes every problem instead of stopping at one."""
 
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,9 @@ from quorumkit.corpus.form import CHECK, FILE, FORMAT, SCENARIO, Form
 from quorumkit.corpus.matching import matcher_fault, parse_path
 from quorumkit.errors import FileProblem, unknown
 from quorumkit_reference.yamlfile import Located, parse_yaml
+
+_ESCAPED_LETTER = re.compile(r"\\(x|u00|U000000)(24|6|7)")
+"""An escape may spell `$` or a small letter, and so hide a macro or a matcher from a search."""
 
 
 class FixtureFile:
@@ -32,8 +36,9 @@ class FixtureFile:
         try:
             document = parse_yaml(text, self._path, repeats=self.problems)
             if suite := self._suite(document, suites):
-                self._has_macros = bool(MACRO.search(text))
-                self._has_matchers = "$" in text
+                has_escapes = "\\" in text and bool(_ESCAPED_LETTER.search(text))
+                self._has_macros = has_escapes or bool(MACRO.search(text))
+                self._has_matchers = has_escapes or "$" in text
                 self._shared = needs_of(document, suite, self._note)
                 for scenario in document["scenarios"]:
                     if self._is(SCENARIO, scenario, document.line_of("scenarios")):

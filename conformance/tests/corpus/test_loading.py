@@ -76,6 +76,14 @@ def test_json_with_tabs_and_escaped_emoji_is_read(tmp_path):
     assert list(load(written(tmp_path, text, "own.json")).checks) == ["😀"]
 
 
+def test_a_macro_that_is_spelt_with_an_escape_is_expanded(tmp_path):
+    check = {"check": "c", "requirements": ["THR-1"], "expect": {"approve": 0}}
+    step = {"op": "tally", "votes": [{"$splice": []}], "checks": [check]}
+    text = json.dumps({"profile": "threshold", "scenarios": [{"title": "t", "steps": [step]}]})
+    corpus = load(written(tmp_path, text.replace("$", "\\u0024"), "own.json"))
+    assert corpus.checks["c"].probes[0].scenario.steps == [{"op": "tally", "votes": []}]
+
+
 BOMB = "a: &a [1,1,1,1,1,1,1,1,1,1]\n" + "".join(f"a{n}: &a [{'*a,' * 10}]\n" for n in range(9))
 
 
