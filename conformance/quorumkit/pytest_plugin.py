@@ -1,4 +1,6 @@
-"""The pytest plug-in. Until one of its options is given, it only declares them."""
+"""The pytest plug-in. Until one of its options or test ids is given, it only declares them."""
+
+import os
 
 import pytest
 
@@ -40,7 +42,21 @@ def pytest_configure(config: pytest.Config) -> None:
     for name in _OPTIONS:
         given = config.getoption(f"--quorumkit-{name}") or []
         arguments += [f"--{name}"] if given is True else [f"--{name}={value}" for value in given]
-    if arguments or config.getoption("--quorumkit"):
+    names = _take_check_strings(config)
+    if arguments or names or config.getoption("--quorumkit"):
         from quorumkit.cli._pytest import Conformance
 
-        config.pluginmanager.register(Conformance(arguments))
+        config.pluginmanager.register(Conformance(arguments, names))
+
+
+def _take_check_strings(config: pytest.Config) -> list[str]:
+    """Takes our test ids out of the arguments, where pytest would look for a file `quorumkit`."""
+    # Run in a subfolder, pytest prints the id as a path from there, such as `../quorumkit::…`.
+    roots = (
+        "quorumkit",
+        os.path.relpath(config.rootpath / "quorumkit", config.invocation_params.dir),
+    )
+    prefixes = tuple(f"{root}::" for root in roots)
+    ids = [argument for argument in config.args if argument.startswith(prefixes)]
+    config.args = [argument for argument in config.args if not argument.startswith(prefixes)]
+    return [id.partition("::")[2] for id in ids]

@@ -10,9 +10,9 @@ import pytest
 from quorumkit.cli._run import command
 from quorumkit.cli._setup import baseline_from, run_from
 from quorumkit.corpus import Check
-from quorumkit.errors import FileProblem, KitError
 from quorumkit.gating.baseline import Gate, applied
 from quorumkit.gating.baseline_file import Baseline
+from quorumkit.errors import FileProblem, KitError, unknown
 from quorumkit.reporting import terminal
 from quorumkit.reporting.causes import Symptom
 from quorumkit.reporting.grading import blocks
@@ -27,8 +27,10 @@ _IN_PYTEST = {"jobs": 1, "update_baseline": False, "is_guest": True}
 class Conformance:
     """One adapter for each pytest process."""
 
-    def __init__(self, arguments: list[str]) -> None:
+    def __init__(self, arguments: list[str], names: list[str]) -> None:
+        """`names` are the check strings of the test ids that were given as arguments."""
         self._arguments = arguments
+        self._names = names
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(
@@ -45,8 +47,19 @@ class Conformance:
             session.config.add_cleanup(self.run.session.close)
             self._unrun = applied(baseline or Baseline(), self.run.report())
             self._gate = Gate(baseline or Baseline(), self._unrun)
+            self.checks = self._selected()
             root = _Checks.from_parent(session, name=_ROOT, nodeid=_ROOT, source=self)
         items.extend(session.genitems(root))
+
+    def _selected(self) -> list[Check]:
+        if not self._names:
+            return self.run.plan.checks
+        planned = {printable(check.name): check for check in self.run.plan.checks}
+        for name in self._names:
+            if name not in planned:
+                cause = f"among what is claimed and selected: {unknown('check', name, planned)}"
+                raise pytest.UsageError(printable(f"quorumkit: {cause}"))
+        return [planned[name] for name in dict.fromkeys(self._names)]
 
     def stale(self) -> list[str]:
         """What can be seen to be stale before any check runs."""
@@ -93,9 +106,12 @@ class _Checks(pytest.Collector):
             raise self.CollectError(self._source)
         if stale := self._source.stale():
             raise self.CollectError(printable(f"the baseline is stale: {'; '.join(stale)}"))
-        for check in self._source.run.plan.checks:
+        for check in self._source.checks:
             name = printable(check.name)
-            yield _Item.from_parent(self, name=name, check=check, conformance=self._source)
+            # Given whole, an id with brackets or `::` is split as `--lf` splits the stored one.
+            yield _Item.from_parent(
+                self, name=name, nodeid=f"{_ROOT}::{name}", check=check, conformance=self._source
+            )
 
 
 class _Item(pytest.Item):
@@ -114,4 +130,6 @@ class _Item(pytest.Item):
         return super().repr_failure(excinfo, style)
 
     def reportinfo(self) -> tuple[Path, None, str]:
-        return self.config.rootpath / _ROOT, None, self.name
+        # Where the id ends with this heading, `-v` prints each dot in it as `::`.
+        heading = f"{self.name} " if "." in self.name else self.name
+        return self.config.rootpath / _ROOT, None, heading
