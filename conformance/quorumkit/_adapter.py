@@ -1,5 +1,7 @@
 """The interface of an adapter that is a Python object."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from typing import Any, Protocol, runtime_checkable
 

@@ -2,16 +2,17 @@
 
 import codecs
 import json
-import traceback
 from collections.abc import Callable, Mapping
 from typing import Any, NoReturn
 
 import msgspec
 
 from quorumkit_reference.errors import EngineError
+from quorumkit_reference.protocol._lines import MAX_MESSAGE, describe, fault
 from quorumkit_reference.protocol._steps import Result, Step
 
-MAX_MESSAGE = 32 * 2**20
+__all__ = ["MAX_MESSAGE", "TOO_LARGE", "BadMessage", "Responder", "Run", "fault"]
+
 TOO_LARGE = f"the message is larger than the limit of {MAX_MESSAGE // 2**20} MiB"
 
 Run = Callable[[str, list[Step]], list[Result]]
@@ -47,16 +48,7 @@ class Responder:
         try:
             return _encode({"id": request.id, "results": self._run(request.profile, request.steps)})
         except Exception as error:
-            return fault(_describe(error), id=request.id)
-
-
-def fault(text: str, *, id: object = None) -> bytes:
-    return json.dumps({"id": id, "fault": text}).encode() + b"\n"
-
-
-def _describe(error: Exception) -> str:
-    frame, line = list(traceback.walk_tb(error.__traceback__))[-1]
-    return f"{type(error).__name__}: {error} ({frame.f_code.co_filename}:{line})"
+            return fault(describe(error), id=request.id)
 
 
 def _decode(message: bytes) -> _Hello | _Scenario:

@@ -1,4 +1,6 @@
-"""The child process of `--python`: `python -m quorumkit._host MODULE NAME`."""
+"""Imports the adapter that `--python` names."""
+
+from __future__ import annotations
 
 import os
 import sys
@@ -7,8 +9,7 @@ from functools import reduce
 from importlib import import_module
 from pathlib import Path
 
-from quorumkit import Adapter, serve
-from quorumkit_reference.protocol.stdio import diverted_stdout
+from quorumkit import Adapter
 
 
 def load(module: str, name: str) -> Adapter:
@@ -25,20 +26,12 @@ def load(module: str, name: str) -> Adapter:
     return found
 
 
-def _summary(error: Exception) -> str:
-    """The error, and the last place in the user's code that it passed through."""
-    ours = (str(Path(__file__).parent), str(Path(os.__file__).parent / "importlib"), "<")
+def summary(error: BaseException) -> str:
+    """The Python, the error, and the last place in the user's code that it passed through."""
+    ours = (f"{Path(__file__).parents[1]}/", str(Path(os.__file__).parent / "importlib"), "<")
     frames = [
         f for f in traceback.extract_tb(error.__traceback__) if not f.filename.startswith(ours)
     ]
     place = f"{frames[-1].filename}:{frames[-1].lineno}: " if frames else ""
-    return place + "".join(traceback.format_exception_only(error)).rstrip()
-
-
-if __name__ == "__main__":
-    try:
-        with diverted_stdout():
-            adapter = load(*sys.argv[1:])
-        serve(adapter)
-    except Exception as error:
-        sys.exit(_summary(error))
+    cause = "".join(traceback.format_exception_only(type(error), error)).rstrip()
+    return f"With the Python {sys.executable}:\n  {place}{cause}"
