@@ -71,11 +71,14 @@ def _parse_json(text: str, path: Path, repeats: list[FileProblem] | None) -> Any
         events = json_events(text, path)
     except json.JSONDecodeError as error:
         as_json = FileProblem(path, error.lineno, f"invalid JSON: {error.msg.removesuffix(' at')}")
+        has_comment = text.startswith(("//", "/*"), error.pos)
     else:
         return _Builder(events.__next__, path, repeats).document()
     try:
         return _parse_yaml(_JSON_ESCAPE.sub(_joined_surrogates, text), path, repeats)
     except FileProblem as as_yaml:
+        if has_comment:
+            raise FileProblem(path, as_json.line, "a comment must start with #") from None
         # The reading that got further is the one that met the real mistake.
         furthest = max(as_json, as_yaml, key=lambda problem: problem.line or 0)
         raise left_by_pasting(text, path) or furthest from None

@@ -67,6 +67,7 @@ def test_json_knows_its_lines_and_notes_each_repeated_key():
         ('{\n\t"a": "x"\n\t"b": 2}', "3: invalid JSON: Expecting ',' delimiter"),
         ('# A comment\n{"a": "x"\n"b": 2}', "3: invalid YAML"),
         ('```json\n{"a": 1}\n```', "1: a Markdown fence"),
+        ('{\n// A comment\n"a": 1}', "2: a comment must start with #"),
         ("[\n1e999]", "2: this number is too large"),
         (f"[\n{'9' * 5000}]", "2: this number is too large"),
         ('[\n"\\ud83d"]', "2: \\ud83d is half a surrogate pair"),
