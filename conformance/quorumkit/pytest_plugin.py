@@ -1,6 +1,7 @@
 """The pytest plug-in. Until one of its options or test ids is given, it only declares them."""
 
 import os
+import sys
 
 import pytest
 
@@ -17,6 +18,7 @@ _OPTIONS = {
     "check": "TEXT",
     "requirement": "ID",
     "fixtures": "PATH",
+    "edition": "N",
     "depth": "DEPTH",
     "seed": "N",
     "baseline": "FILE",
@@ -44,6 +46,8 @@ def pytest_configure(config: pytest.Config) -> None:
         arguments += [f"--{name}"] if given is True else [f"--{name}={value}" for value in given]
     names = _take_check_strings(config)
     if arguments or names or config.getoption("--quorumkit"):
+        if sys.platform == "win32":
+            raise pytest.UsageError("quorumkit: Windows is not supported")
         from quorumkit.cli._pytest import Conformance
 
         config.pluginmanager.register(Conformance(arguments, names))

@@ -39,6 +39,7 @@ def _plain_environment(monkeypatch):
         "NO_COLOR",
         "FORCE_COLOR",
         "QUORUMKIT_HEADER",
+        "QUORUMKIT_NEED_ADAPTER",
     ):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)

@@ -10,9 +10,9 @@ import pytest
 from quorumkit.cli._run import command
 from quorumkit.cli._setup import baseline_from, run_from
 from quorumkit.corpus import Check
-from quorumkit.gating.baseline import Gate, applied
-from quorumkit.gating.baseline_file import Baseline
 from quorumkit.errors import FileProblem, KitError, unknown
+from quorumkit.gating.baseline import Gate, applied, newer_edition
+from quorumkit.gating.baseline_file import Baseline
 from quorumkit.reporting import terminal
 from quorumkit.reporting.causes import Symptom
 from quorumkit.reporting.grading import blocks
@@ -31,6 +31,7 @@ class Conformance:
         """`names` are the check strings of the test ids that were given as arguments."""
         self._arguments = arguments
         self._names = names
+        self._notes: list[str] = []
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(
@@ -47,6 +48,9 @@ class Conformance:
             session.config.add_cleanup(self.run.session.close)
             self._unrun = applied(baseline or Baseline(), self.run.report())
             self._gate = Gate(baseline or Baseline(), self._unrun)
+            self._notes = self._unrun.notes
+            if baseline and not options["edition"]:
+                self._notes = self._notes + newer_edition(self.run.corpus, self._unrun)
             self.checks = self._selected()
             root = _Checks.from_parent(session, name=_ROOT, nodeid=_ROOT, source=self)
         items.extend(session.genitems(root))
@@ -61,9 +65,14 @@ class Conformance:
                 raise pytest.UsageError(printable(f"quorumkit: {cause}"))
         return [planned[name] for name in dict.fromkeys(self._names)]
 
-    def stale(self) -> list[str]:
-        """What can be seen to be stale before any check runs."""
-        return self._unrun.stale
+    def obstacles(self) -> list[str]:
+        """What can be seen to block before any check runs."""
+        stale = [f"the baseline is stale: {why}" for why in self._unrun.stale]
+        return stale + [f"not run: {why}" for why in self._unrun.not_run]
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        for note in self._notes:
+            terminalreporter.write_line(printable(f"quorumkit: {note}"))
 
     def examine(self, check: Check) -> None:
         entry = dict(self.run.results([check])).get(check.name)
@@ -104,8 +113,8 @@ class _Checks(pytest.Collector):
     def collect(self) -> Iterator[pytest.Item]:
         if isinstance(self._source, str):
             raise self.CollectError(self._source)
-        if stale := self._source.stale():
-            raise self.CollectError(printable(f"the baseline is stale: {'; '.join(stale)}"))
+        if obstacles := self._source.obstacles():
+            raise self.CollectError("\n".join(map(printable, obstacles)))
         for check in self._source.checks:
             name = printable(check.name)
             # Given whole, an id with brackets or `::` is split as `--lf` splits the stored one.

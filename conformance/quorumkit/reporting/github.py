@@ -51,6 +51,8 @@ def _add_summary(report: Report, environ: Mapping[str, str]) -> list[_Annotation
 def _annotations(report: Report) -> Iterator[_Annotation]:
     if report.interrupted:
         yield _Annotation("error", "Interrupted", [wording.INTERRUPTED])
+    if report.not_run:
+        yield _Annotation("error", "Not run", _first(report.not_run))
     if report.stale:
         yield _Annotation("error", "The baseline is stale", _first(report.stale))
     for group in causes(report):

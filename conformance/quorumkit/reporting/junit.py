@@ -33,7 +33,7 @@ def to_junit(report: Report) -> str:
         if check.status != "pass":
             _outcome(case, _tag(check, report), check.status, wording.outcome(check))
             case[0].text = details.get(name)
-    if report.stale or report.interrupted:
+    if report.stale or report.interrupted or report.not_run:
         _troubles(_suite(root, "quorumkit", report), report)
     for element in (root, *root):
         for attribute, tag in (_COUNTED if element is root else _COUNTED_IN_SUITE).items():
@@ -91,6 +91,10 @@ def _troubles(suite: Element, report: Report) -> None:
     """What is wrong with the run, and belongs to no check."""
     if report.interrupted:
         _outcome(_case(suite, "the run finishes"), "error", "interrupted", wording.INTERRUPTED)
+    if report.not_run:
+        case = _case(suite, "everything that was asked for runs")
+        _outcome(case, "error", "not run", report.not_run[0])
+        case[0].text = "\n".join(map(printable, report.not_run))
     if report.stale:
         case = _case(suite, "the baseline is up to date")
         _outcome(case, "failure", "stale", report.stale[0])

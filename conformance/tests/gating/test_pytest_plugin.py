@@ -100,6 +100,7 @@ def test_a_baseline_excuses_and_goes_stale(with_pytest):
     Path("known.yaml").write_text("checks: {bo: {}, cy: {}}")
     printed = with_pytest("--quorumkit-baseline", "known.yaml")
     assert "XFAIL quorumkit::bo" in printed and "FAILED quorumkit::cy" in printed
+    assert "quorumkit: The baseline pins edition 1." in printed
 
 
 def test_an_adapter_that_does_not_start_is_one_collection_error(with_pytest):
@@ -114,3 +115,20 @@ def test_an_unrelated_run_collects_nothing_and_imports_next_to_nothing(with_pyte
         "    assert not {'click', 'msgspec', 'yaml', 'quorumkit.plugin'} & set(sys.modules)\n"
     )
     assert "= 1 passed in" in with_pytest()
+
+
+def test_with_no_adapter_the_reference_is_not_tested(with_pytest):
+    Path("quorumkit.toml").unlink()
+    printed = with_pytest("--quorumkit-depth", "fixtures")
+    assert "no adapter is named" in printed and "1 error" in printed
+
+
+def test_the_garbage_collector_is_left_as_the_host_set_it(with_pytest):
+    Path("conftest.py").write_text("import gc\ngc.set_threshold(123)\ngc.disable()")
+    Path("test_own.py").write_text(
+        "import gc\n"
+        "def test_collector():\n"
+        "    assert (gc.get_threshold()[0], gc.isenabled()) == (123, False)\n"
+        "    assert gc.get_freeze_count() < 1000\n"
+    )
+    assert "PASSED test_own.py::test_collector" in with_pytest("--quorumkit")
