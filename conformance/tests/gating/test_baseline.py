@@ -11,7 +11,7 @@ from quorumkit.gating.recording import updated
 from quorumkit.reporting.grading import exit_status
 from tests_support import weighted
 from tests_support.samples import TIE, adapter, miscounts, tallies, with_rows
-from tests_support.weighted import INVARIANT, SWEEP, correct, large_third, loses_total, report_on
+from tests_support.weighted import SWEEP, correct, large_third, loses_total, report_on
 
 BASELINE = ("--baseline", "known.yaml")
 UPDATE = (*BASELINE, "--update-baseline")
@@ -257,7 +257,11 @@ def test_the_file_reads_back_as_it_was_written(tmp_path, name, parse):
     write_baseline(baseline, tmp_path / name)
     assert read_baseline(tmp_path / name) == baseline
     text = (tmp_path / name).read_text()
-    assert parse(text)["checks"][INVARIANT]["kinds"] == ["count total"]
+    assert parse(text)["checks"][SWEEP] == {
+        "status": "fail",
+        "failed": 500,
+        "kinds": ["count total"],
+    }
     assert name.endswith(".json") or max(map(len, text.splitlines())) <= 110
 
 

@@ -1,4 +1,4 @@
-"""What release 0.1.0 wrote about an adapter still holds for that adapter. Never edit the samples."""
+"""What release 0.1.0 wrote about an adapter still holds for it. Never edit the samples."""
 
 import gzip
 import json

@@ -27,7 +27,7 @@ def kills_its_worker(when):
     return f"""
     import os, pathlib, signal
     def change(step, result):
-        if step["op"] == "tally" and {when}:
+        if step["op"] == "tally" and os.getppid() != {os.getpid()} and {when}:
             pathlib.Path("killed").touch()
             os.kill(os.getppid(), signal.SIGKILL)
         return result
@@ -58,7 +58,7 @@ def test_the_check_of_a_killed_worker_is_run_again(kit):
 
 
 def test_a_check_that_kills_two_workers_is_not_run_and_blocks(kit):
-    run = kit("run", *adapter(kills_its_worker("True")), *SOME_WORK, "--jobs=2", "--report=j.xml")
+    run = kit("run", *adapter(kills_its_worker("True")), *SOME_WORK, "--jobs", 2, "--report=j.xml")
     assert (run.status, run.report["verdict"]) == (1, "partial")
     assert [run.statuses[name] for name in INVARIANTS] == ["pass", "pass", "skip"]
     assert f"Not run: {INVARIANTS[2]!r}" in run.out
