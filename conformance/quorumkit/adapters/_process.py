@@ -13,6 +13,8 @@ from quorumkit.errors import AdapterDidNotStart, BadUsage
 
 STDERR_TAIL = 2000
 """How many bytes of standard error are kept."""
+_CLEAN_UP = 0.5
+"""Seconds between SIGTERM and SIGKILL."""
 
 # The guard's input ends when the kit does, even by SIGKILL. It then ends the process group $1.
 _GUARD = 'read line; kill -s TERM -- "-$1" && sleep 1 && kill -s KILL -- "-$1"'
@@ -21,9 +23,8 @@ _GUARD = 'read line; kill -s TERM -- "-$1" && sleep 1 && kill -s KILL -- "-$1"'
 class Child:
     """A process in a group of its own, which does not outlive the kit."""
 
-    def __init__(self, command: Sequence[str], *, grace: float = 0.5, **options: Any) -> None:
-        """`grace` is the seconds between SIGTERM and SIGKILL. `options` are those of `Popen`."""
-        self._grace = grace
+    def __init__(self, command: Sequence[str], **options: Any) -> None:
+        """`options` are those of `Popen`."""
         self.process: subprocess.Popen[bytes] = subprocess.Popen(
             command, start_new_session=True, **options
         )
@@ -45,7 +46,7 @@ class Child:
             if process.poll() is None:
                 self._signal_group(signal.SIGTERM)
                 with contextlib.suppress(subprocess.TimeoutExpired):
-                    process.wait(self._grace)
+                    process.wait(_CLEAN_UP)
         finally:
             self._signal_group(signal.SIGKILL)
             self._guard.kill()

@@ -1,6 +1,8 @@
 """What a fixture adds: the known faults that it catches, and which of them no other one does."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
 from typing import NamedTuple
 
 from quorumkit.adapters import Transport
@@ -15,7 +17,7 @@ class Suspect(NamedTuple):
     name: str
     mistake: str
     transport: Transport
-    choices: tuple[str, ...] = ()
+    settings: Settings
 
 
 class Catch(NamedTuple):
@@ -34,12 +36,23 @@ def known_faults(suite: Suite, checks: Sequence[Check]) -> Iterator[Suspect]:
             if all(fault.choices.get(name, value) == value for name, value in need):
                 choices = tuple(f"{name}={value}" for name, value in need)
                 transport = InProcess.faulty(suite.profile, fault)
-                yield Suspect(fault.name, fault.mistake, transport, choices)
+                settings = Settings(profiles=(suite.profile.name,), choices=choices)
+                yield Suspect(fault.name, fault.mistake, transport, settings)
+
+
+def users_adapter(transport: Transport, settings: Settings, checks: Sequence[Check]) -> Suspect:
+    """It is tried on those of the checks' profiles that it claims."""
+    with closing(transport.connect()) as connection:
+        wanted = dict.fromkeys(check.profile for check in checks)
+        profiles = tuple(name for name in wanted if name in connection.hello.profiles)
+    if not profiles:
+        raise BadUsage(f"the adapter does not claim the profile {' or '.join(wanted)}")
+    named = " ".join(transport.traits.arguments)
+    return Suspect("your adapter", named, transport, replace(settings, profiles=profiles))
 
 
 def caught(suspect: Suspect, checks: Sequence[Check], corpus: Corpus) -> Catch | None:
-    settings = Settings(depth="fixtures", choices=suspect.choices)
-    with Run(corpus, suspect.transport, settings) as run:
+    with Run(corpus, suspect.transport, replace(suspect.settings, depth="fixtures")) as run:
         own = [check for check in run.plan.checks if check in checks]
         others = [check for check in run.plan.checks if check not in checks]
         catchers = [name for name, entry in run.results(own) if entry.failures]

@@ -21,9 +21,9 @@ def command(paths: tuple[Path, ...], check: tuple[str, ...], **options: Any) -> 
     """
     from dataclasses import replace
 
-    from quorumkit.authoring.catching import Suspect, catch_lines, known_faults
+    from quorumkit.authoring.catching import catch_lines, known_faults, users_adapter
     from quorumkit.authoring.lint import lint
-    from quorumkit.cli._setup import corpus_from, transport_from, transports_in
+    from quorumkit.cli._setup import corpus_from, settings_from, transport_from, transports_in
     from quorumkit.cli._signals import Stoppable
     from quorumkit.errors import BadFiles, BadUsage
 
@@ -36,6 +36,9 @@ def command(paths: tuple[Path, ...], check: tuple[str, ...], **options: Any) -> 
         and (not check or name in check)
         and any(map(each.probes[0].scenario.path.resolve().is_relative_to, roots))
     ]
+    found = [each.name for each in checks]
+    for name in (name for name in check if name not in found):
+        raise BadUsage(f"the selection matches no check: these files have no check {name!r}")
     if not checks:
         raise BadUsage("the selection matches no check")
     # A wrong fixture would seem to catch everything.
@@ -43,8 +46,6 @@ def command(paths: tuple[Path, ...], check: tuple[str, ...], **options: Any) -> 
         raise BadFiles(problems)
     suspects = [fault for suite in corpus.suites.values() for fault in known_faults(suite, checks)]
     if transports_in(options):
-        transport = transport_from(options)
-        named = " ".join(transport.traits.arguments)
-        suspects.append(Suspect("your adapter", named, transport, options["choice"]))
+        suspects.append(users_adapter(transport_from(options), settings_from(options), checks))
     with Stoppable():
         say(list(catch_lines(suspects, checks, corpus)))

@@ -17,8 +17,8 @@ def prepare_reports(paths: Sequence[Path], inputs: Iterable[Path] = ()) -> None:
     kept = {path.resolve() for path in inputs}
 
     def prepare(path: Path) -> None:
-        formats.check_destination(path)
         require_writable(path)
+        formats.check_destination(path)
         if path.is_file() and path.resolve() not in kept:
             remove(path)
 

@@ -81,6 +81,8 @@ def transport_from(options: Options) -> Transport:
         flags = " and ".join(f"--{name.replace('_', '-')}" for name in given)
         raise BadUsage(f"{flags} each name an adapter; give one")
     timeout = options.get("timeout", 10.0)
+    if given and given != ["url"] and options.get("header"):
+        complain("only --url sends headers, so those given are not used")
     if given == ["exec"]:
         command = split_command(options["exec"])
         traits = Traits(name="exec", arguments=("--exec", shown_command(command)))

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from quorumkit.cli import _options
-from quorumkit.cli._console import say
+from quorumkit.cli._console import complain, say
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -50,6 +50,8 @@ def command(
     from quorumkit.reporting import formats, wording
     from quorumkit.reporting.values import printable
 
+    if (options["feature"] or options["choice"]) and not transports_in(options):
+        complain("no adapter is named, so the run is not repeated with --feature or --choice")
     refuse_overwriting(extract, [certificate, key, *subjects])
     prepare_reports(extract)
     held = verification.read_certificate(certificate, key)

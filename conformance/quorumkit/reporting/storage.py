@@ -75,16 +75,19 @@ def write_whole(path: Path, text: str) -> None:
         if _is_special(path):
             path.write_bytes(data)
             return
-        with _beside(path) as temporary:
+        target = path.resolve()
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with _temporary_in(target.parent) as temporary:
             temporary.write_bytes(data)
-            temporary.replace(path.resolve())
+            temporary.replace(target)
 
 
 def require_writable(path: Path) -> None:
     """Raises now the `BadUsage` that `write_whole` would raise after a long run."""
     with _writing(path):
         if not _is_special(path):
-            with _beside(path) as temporary:
+            nearest = next(folder for folder in path.resolve().parents if folder.exists())
+            with _temporary_in(nearest) as temporary:
                 temporary.touch()
 
 
@@ -108,11 +111,7 @@ def _writing(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _beside(path: Path) -> Iterator[Path]:
-    """The name for a temporary file in the same folder, which is removed afterwards."""
-    folder = path.resolve().parent
-    if not folder.exists():
-        folder.mkdir(parents=True, exist_ok=True)
+def _temporary_in(folder: Path) -> Iterator[Path]:
     temporary = folder / f".quorumkit-{os.getpid()}.tmp"
     try:
         yield temporary

@@ -52,16 +52,20 @@ def in_parallel(
 ) -> Generator[tuple[_Task, _Result | Death]]:
     """Each task with its result, in no fixed order. Closing the iterator stops the workers."""
     waiting = deque((task, False) for task in tasks)
-    with contextlib.ExitStack() as workers, selectors.DefaultSelector() as busy:
+    workers: list[_Worker[_Task]] = []
+    busy = selectors.DefaultSelector()
 
-        def assign(worker: _Worker[_Task] | None) -> None:
-            if waiting:
-                worker = worker or workers.enter_context(contextlib.closing(_Worker(job)))
-                worker.begin(*waiting.popleft())
-                busy.register(worker.channel, selectors.EVENT_READ, worker)
-            elif worker:
-                worker.channel.shutdown(socket.SHUT_WR)
+    def assign(worker: _Worker[_Task] | None) -> None:
+        """Gives the next task to this worker, or to a new one."""
+        if waiting:
+            if worker is None:
+                workers.append(worker := _Worker(job))
+            worker.begin(*waiting.popleft())
+            busy.register(worker.channel, selectors.EVENT_READ, worker)
+        elif worker:
+            worker.dismiss()
 
+    try:
         for _ in range(jobs):
             assign(None)
         while busy.get_map():
@@ -72,6 +76,13 @@ def in_parallel(
                     waiting.appendleft((task, True))
                 assign(None if isinstance(result, Death) else worker)
                 yield task, result
+    finally:
+        busy.close()
+        # All are told before any is waited for, so that they stop their adapters together.
+        for worker in workers:
+            worker.dismiss()
+        for worker in workers:
+            worker.close()
 
 
 class _Worker(Generic[_Task]):
@@ -81,7 +92,6 @@ class _Worker(Generic[_Task]):
             program = [sys.executable, "-P", "-c", _PROGRAM.format(__name__)]
             self._child = Child(
                 [*program, str(theirs.fileno()), *sys.path],
-                grace=_CLEAN_UP,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
@@ -98,6 +108,7 @@ class _Worker(Generic[_Task]):
         try:
             result = pickle.load(self._results)
         except (EOFError, OSError, pickle.UnpicklingError):
+            self.dismiss()
             self.close()
             return Death(describe_exit(self._child.process.returncode), self._is_last_try)
         self._is_busy = False
@@ -105,12 +116,16 @@ class _Worker(Generic[_Task]):
             raise result
         return result
 
-    def close(self) -> None:
+    def dismiss(self) -> None:
+        """An idle worker ends when its tasks do, and a busy one at the signal."""
         self._results.close()
         self.channel.close()
-        if not self._is_busy:
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                self._child.process.wait(_CLEAN_UP)
+        if self._is_busy:
+            self._child.process.terminate()
+
+    def close(self) -> None:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._child.process.wait(_CLEAN_UP)
         self._child.stop()
 
     def _send(self, value: object) -> None:

@@ -25,3 +25,17 @@ def test_a_wrong_fixture_is_refused_and_not_credited(kit):
     outcome = kit("catches", "tallies.yaml")
     assert outcome.status == 2
     assert "the reference gives 1" in outcome.err
+
+
+def test_files_of_two_profiles_each_meet_the_faults_of_their_own(kit):
+    tallies("ada")
+    kit("new", "fixture", "panel.yaml", "--profile", "gate")
+    outcome = kit("catches", "tallies.yaml", "panel.yaml", *adapter(miscounts("ada")))
+    assert (outcome.status, "your adapter" in outcome.out) == (0, True)
+    assert "does not claim the profile gate" in kit("catches", "panel.yaml", *adapter()).err
+
+
+def test_an_unknown_check_beside_a_known_one_is_not_passed_over(kit):
+    tallies("ada")
+    outcome = kit("catches", "tallies.yaml", "--check", "ada", "--check", "adda")
+    assert (outcome.status, "no check 'adda'" in outcome.err) == (2, True)

@@ -162,3 +162,8 @@ def test_windows_is_refused_in_one_line(kit, monkeypatch):
     outcome = kit("list")
     assert (outcome.status, outcome.err.count("\n")) == (2, 1)
     assert "Windows is not supported" in outcome.err
+
+
+def test_trying_a_path_leaves_nothing_behind(kit):
+    kit("run", "--exec", "no-such-program", "--report", "out/r.json", "--save-failures", "saved")
+    assert list(Path().iterdir()) == []

@@ -89,3 +89,8 @@ def test_a_must_with_no_check_keeps_a_profile_from_conforming(monkeypatch, tag, 
     report = report_on(correct)
     assert report.verdict == verdict
     assert ("No check tests the MUST of WGT-9." in wording.caveats(report)) == (tag == "MUST")
+
+
+def test_a_header_that_no_request_carries_is_pointed_out(kit):
+    run = kit("run", *adapter(), *tallies("ada"), "--header", "Tenant: acme")
+    assert (run.status, "only --url sends headers" in run.err) == (0, True)
