@@ -100,8 +100,7 @@ def test_a_path_that_cannot_be_written_is_found_before_the_run(kit, option):
     "option", [("--report", "out/r.html"), ("--update-baseline", "--baseline", "out/known.yaml")]
 )
 def test_a_path_that_goes_bad_during_the_run_costs_no_other_report(kit, option):
-    spoil = "import os\nif os.path.isdir('out'):\n    os.rmdir('out')\n    open('out', 'w').close()"
-    change = f"{spoil}\ndef change(step, result): return result"
+    change = "open('out', 'w').close()\ndef change(step, result): return result"
     run = kit("run", *adapter(change), *tallies("ada"), *option)
     assert (run.status > 0, run.statuses) == (True, {"ada": "pass"})
     assert "cannot be written" in run.out + run.err
