@@ -228,3 +228,52 @@ def test_the_output_is_utf_8_under_any_locale(command):
 
 def test_it_tells_its_version(command):
     assert command(["--version"]) == (0, f"quorumkit-reference {__version__}\n", "")
+
+
+def in_shell(arguments, redirection):
+    """Buffered output, as a user has it, fails again when Python exits."""
+    done = subprocess.run(
+        [
+            "sh",
+            "-c",
+            f'exec "$0" -m quorumkit_reference "$@" {redirection}',
+            sys.executable,
+            *arguments,
+        ],
+        env={**os.environ, "PYTHONUNBUFFERED": ""},
+        input="no request\n",
+        capture_output=True,
+        text=True,
+        timeout=60,
+    )
+    return done.returncode, done.stdout, done.stderr
+
+
+needs_dev_full = pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full")
+
+
+@needs_dev_full
+@pytest.mark.parametrize(
+    "arguments",
+    [VERDICT, ["--help"], ["--version"], ["serve"], ["serve", "--http", "--port", "0"]],
+    ids=" ".join,
+)
+def test_a_full_standard_output_is_one_line(command, arguments):
+    outcome = in_shell(arguments, ">/dev/full")
+    assert_fails(outcome, "")
+    assert "No space left on device" in outcome[2]
+
+
+def test_a_closed_standard_output_is_one_line(command):
+    assert_fails(in_shell(VERDICT, ">&-"), "[Errno 9] cannot write to standard output")
+
+
+@pytest.mark.parametrize("redirection", [pytest.param("2>/dev/full", marks=needs_dev_full), "2>&-"])
+def test_the_status_is_kept_when_the_error_cannot_be_written(command, redirection):
+    Path("seed.md").unlink()
+    assert in_shell(VERDICT, redirection) == (3, "", "")
+
+
+def test_a_file_name_in_latin_1_is_shown_by_its_bytes(command):
+    outcome = in_shell([*VERDICT, "--gate", "café.yaml".encode("latin-1")], "")
+    assert_fails(outcome, r"caf\xe9.yaml: cannot be read")

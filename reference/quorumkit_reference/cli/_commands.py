@@ -2,13 +2,14 @@
 
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
 from quorumkit_reference import __version__
-from quorumkit_reference.cli._streams import complain, write
+from quorumkit_reference.cli._streams import complain, discard_unwritable, write
 from quorumkit_reference.errors import EngineError
 
 if TYPE_CHECKING:
@@ -24,7 +25,8 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     try:
         sys.exit(_root.main(arguments, _PROGRAM, standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:
-        error.show()
+        with suppress(OSError):
+            error.show()
         sys.exit(_INVALID)
     except click.ClickException as error:
         _fail(error.format_message(), _INVALID)
@@ -32,6 +34,8 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         _fail(str(error), _INVALID)
     except click.Abort:
         sys.exit(_INTERRUPTED)
+    finally:
+        discard_unwritable()
 
 
 def _fail(cause: str, status: int) -> NoReturn:
