@@ -44,10 +44,14 @@ class DocumentFormat(Generic[T]):
             raise UnreadableData(
                 f"{name} holds {wrapper.kind!r}, not {self._kind!r}: check the name"
             )
-        if wrapper.format != self._version:
+        if wrapper.format < self._version:
+            raise damaged(name, f"there is no format {wrapper.format}")
+        if wrapper.format > self._version:
+            # Nothing is signed here, so the number alone cannot show who wrote it.
             raise UnreadableData(
-                f"{name} is in format {wrapper.format}, and this release reads format "
-                f"{self._version}: upgrade quorumkit"
+                f"{name} claims format {wrapper.format}, and this release reads format "
+                f"{self._version}: upgrade quorumkit if a later release saved it; "
+                "otherwise it was edited, so restore it from a copy"
             )
 
 

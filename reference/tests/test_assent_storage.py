@@ -55,7 +55,8 @@ def test_a_name_that_was_never_saved_is_an_error():
         (SAMPLE.replace(b"40 kg", b"90 kg"), "damaged .the digest"),
         (SAMPLE.replace(b'"version": 1', b'"version": 0'), "damaged .version"),
         (SAMPLE.replace(b"assent-record", b"sensor-state"), "not 'assent-record'"),
-        (b'{"kind": "assent-record", "format": 2}', "format 2.*upgrade"),
+        (b'{"kind": "assent-record", "format": 2}', "format 2.*upgrade.*otherwise it was edited"),
+        (SAMPLE.replace(b'"format": 1', b'"format": 0'), "damaged .there is no format 0"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

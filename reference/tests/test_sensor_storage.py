@@ -57,7 +57,8 @@ def test_a_new_configuration_applies_except_where_a_command_overrode_it(command,
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        (b'"format": 1', b'"format": 2', "format 2.*upgrade"),
+        (b'"format": 1', b'"format": 2', "format 2.*upgrade.*otherwise it was edited"),
+        (b'"format": 1', b'"format": -1', "damaged .there is no format -1"),
         (b'"boolean"', b'"numeric"', "numeric mode, not boolean"),
         (b'"triggered"', b'"on"', "damaged"),
         (b'"value": true', b'"value": 7', "a reading is not boolean"),
