@@ -53,3 +53,9 @@ def test_results_are_plain_json_and_the_steps_are_left_alone():
     assert results[1] == {"record": RECORD}
     assert repr(results) == repr(json.loads(json.dumps(results)))
     assert steps == before
+
+
+def test_a_list_in_place_of_a_name_is_refused_like_any_stranger():
+    grant = {"op": "delegate", "by": "a", "to": "e", "scope": [[]], "digest": RECORD["digest"]}
+    steps = [{"op": "open", "terms": TERMS}, grant, {"op": "receipt", "by": [], "kind": "read"}]
+    assert [each.get("error") for each in run(steps, {})] == [None, "unknown-item", "not-recipient"]

@@ -17,6 +17,7 @@ from quorumkit_reference.assent._errors import (
     OutOfScope,
     StaleDigest,
 )
+from quorumkit_reference.assent._names import Names
 from quorumkit_reference.assent._record import (
     Answer,
     Grant,
@@ -28,7 +29,7 @@ from quorumkit_reference.assent._record import (
     make_grant,
     unanswered,
 )
-from quorumkit_reference.assent._terms import Item, Terms, known_items, require_recipient
+from quorumkit_reference.assent._terms import Item, Terms
 from quorumkit_reference.clock import Clock
 from quorumkit_reference.errors import UnreadableData
 from quorumkit_reference.storage import Store
@@ -108,9 +109,9 @@ class Proposal:
         """Answer one item, in person or as a delegate (ASN-5, ASN-10)."""
         state = _answerable(state)
         self._require_current(digest)
-        known_items(self._terms, [item])
+        self._names.require_item(item)
         recipient = by if on_behalf_of is None else on_behalf_of.delegator
-        require_recipient(self._terms, recipient)
+        self._names.require_recipient(recipient)
         scope = None if on_behalf_of is None else self._granted_scope(by, item, on_behalf_of)
         _require_replaceable(self._answers[recipient, item], by)
         self._answers[recipient, item] = Answer(recipient, item, state, by, scope, note)
@@ -118,7 +119,7 @@ class Proposal:
     def delegate(self, by: str, to: str, scope: Collection[str], *, digest: str) -> None:
         """Let `to` answer some items for `by`, in place of any earlier grant (ASN-9)."""
         self._require_current(digest)
-        self._grants[by, to] = make_grant(self._terms, by, to, scope)
+        self._grants[by, to] = make_grant(self._names, by, to, scope)
 
     def revoke(self, by: str, to: str) -> None:
         """End a grant. Answers given under it stand (ASN-13)."""
@@ -127,7 +128,7 @@ class Proposal:
 
     def receipt(self, by: str) -> None:
         """Take a delivery or read receipt, which is not an answer (ASN-7)."""
-        require_recipient(self._terms, by)
+        self._names.require_recipient(by)
 
     def amend(self, items: Iterable[Item], *, expires: int) -> None:
         """Start the next version, with no answers, grants or agreement on silence (ASN-19)."""
@@ -160,6 +161,7 @@ class Proposal:
     def _bind(self, terms: Terms) -> None:
         self._digest = terms.digest()
         self._terms = terms
+        self._names = Names(terms)
         self._answers = unanswered(terms)
         self._grants: Grants = {}
 
@@ -170,7 +172,7 @@ class Proposal:
             raise InvalidRecord("as_of must be 0 or more")
         self._as_of = record.as_of
         self._answers = adopted_answers(record, self._answers)
-        self._grants = adopted_grants(record)
+        self._grants = adopted_grants(record, self._names)
 
     def _require_current(self, digest: str) -> None:
         """ASN-2, ASN-8."""
@@ -187,7 +189,7 @@ class Proposal:
     def _granted_scope(self, delegate: str, item: str, claim: OnBehalfOf) -> tuple[str, ...]:
         """ASN-12."""
         granted = self._grant(claim.delegator, delegate).scope
-        if item not in granted or item not in claim.scope:
+        if not self._names.is_in_scope(item, granted) or item not in claim.scope:
             raise OutOfScope(f"{item!r} must be in both the scope granted and the scope named")
         return granted
 

@@ -6,7 +6,8 @@ from enum import StrEnum
 import msgspec
 
 from quorumkit_reference.assent._errors import InvalidDelegation, InvalidRecord
-from quorumkit_reference.assent._terms import Terms, known_items, require_recipient
+from quorumkit_reference.assent._names import Names
+from quorumkit_reference.assent._terms import Terms
 from quorumkit_reference.errors import Refusal
 
 
@@ -61,10 +62,10 @@ def unanswered(terms: Terms) -> Answers:
     }
 
 
-def make_grant(terms: Terms, by: str, to: str, scope: Collection[str]) -> Grant:
+def make_grant(names: Names, by: str, to: str, scope: Collection[str]) -> Grant:
     """ASN-3, ASN-9."""
-    items = known_items(terms, scope)
-    require_recipient(terms, by)
+    items = names.scope_of(scope)
+    names.require_recipient(by)
     if not items:
         raise InvalidDelegation("a grant needs at least one item in its scope")
     if to == by:
@@ -82,12 +83,12 @@ def adopted_answers(record: Record, slots: Answers) -> Answers:
     return slots | given
 
 
-def adopted_grants(record: Record) -> Grants:
+def adopted_grants(record: Record, names: Names) -> Grants:
     """ASN-22."""
     try:
         grants = {
             (grant.delegator, grant.delegate): make_grant(
-                record.terms, grant.delegator, grant.delegate, grant.scope
+                names, grant.delegator, grant.delegate, grant.scope
             )
             for grant in record.delegations
         }

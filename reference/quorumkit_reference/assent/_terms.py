@@ -1,13 +1,13 @@
 """What is proposed, to whom and under which rule, and the digest that binds answers to it."""
 
 import hashlib
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from enum import StrEnum
 
 import msgspec
 import rfc8785
 
-from quorumkit_reference.assent._errors import InvalidTerms, NotRecipient, UnknownItem
+from quorumkit_reference.assent._errors import InvalidTerms
 
 # RFC 8785 writes numbers as doubles, so larger integers could share a digest.
 _LARGEST = 2**53
@@ -61,21 +61,6 @@ class Terms(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
         except rfc8785.CanonicalizationError as error:
             raise InvalidTerms(f"the terms have no canonical JSON: {error}") from error
         return "sha256:" + hashlib.sha256(canonical).hexdigest()
-
-
-def require_recipient(terms: Terms, name: str) -> None:
-    """ASN-3."""
-    if name not in terms.recipients:
-        raise NotRecipient(f"{name!r} is not a recipient of {terms.id!r}")
-
-
-def known_items(terms: Terms, names: Collection[str]) -> tuple[str, ...]:
-    """Each of the named items once, in the order of the terms (ASN-3)."""
-    known = tuple(item.id for item in terms.items if item.id in names)
-    for name in names:
-        if name not in known:
-            raise UnknownItem(f"{terms.id!r} has no item {name!r}")
-    return known
 
 
 def _require_integer(field: str, value: int, lowest: int, highest: int) -> None:
