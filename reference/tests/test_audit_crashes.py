@@ -20,11 +20,18 @@ from quorumkit_reference.storage import MemoryStore
 KEY = b"0123456789abcdef"
 
 
+def copy_log(source, target):
+    for name in ("audit.jsonl", "audit-head.json"):
+        if (data := source.read(name)) is not None:
+            target.write(name, data)
+
+
 class FilmedStore(MemoryStore):
     """Keeps each state that a kill could leave behind."""
 
     def __init__(self, start):
-        self._blobs = dict(start._blobs)
+        super().__init__()
+        copy_log(start, super())
         self.frames = []
 
     def write(self, name, data):
@@ -38,7 +45,7 @@ class FilmedStore(MemoryStore):
 
     def _film(self):
         self.frames.append(MemoryStore())
-        self.frames[-1]._blobs = dict(self._blobs)
+        copy_log(self, self.frames[-1])
 
 
 class FailingStore(MemoryStore):

@@ -33,6 +33,14 @@ def store():
     return store
 
 
+def canonical(value):
+    return json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=False).encode()
+
+
+def mac(*parts, key=KEY):
+    return hmac.digest(key, canonical(parts), "sha256").hex()
+
+
 def state_of(store):
     return AuditLog(store, key=KEY).verify_log()
 
@@ -44,10 +52,6 @@ def test_a_log_of_format_1_still_opens():
 
 
 def test_the_macs_can_be_checked_from_the_documented_format(store):
-    def mac(*parts):
-        text = json.dumps(parts, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
-        return hmac.digest(KEY, text.encode(), "sha256").hex()
-
     first, second = map(json.loads, store.read(LOG).splitlines())
     head = json.loads(store.read(HEAD))
     assert second["votes"][0]["mac"] == mac("vote", first["mac"], "p2", "bo", False)
@@ -127,9 +131,65 @@ def test_two_objects_can_take_turns(store):
     assert (state_of(store), len(one.records())) == (LogState.INTACT, 5)
 
 
+def in_format_2(label, line, *, key=KEY, **changes):
+    fields = {**json.loads(line), "format": 2, "new": [1], "mac": "", **changes}
+    return canonical({**fields, "mac": mac(label, fields, key=key)}) + b"\n"
+
+
 @pytest.mark.parametrize("name", [LOG, HEAD])
-def test_a_later_format_is_refused(store, name):
-    store.write(name, b'{"format":2}\n')
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda label, line: line.replace(b'"format":1', b'"format":2'),
+        lambda label, line: b'{"format":2}\n',
+        lambda label, line: b'{"format":99999999999999999999,"mac":"\xc3\xa9"}\n',
+        lambda label, line: in_format_2(label, line, key=b"some other key entirely"),
+    ],
+    ids=["number", "bare", "huge", "other key"],
+)
+def test_a_later_format_that_the_key_did_not_sign_is_tampering(store, name, edit):
+    first, *rest = store.read(name).splitlines(keepends=True)
+    store.write(name, b"".join([edit("record" if name == LOG else "head", first), *rest]))
+    log = AuditLog(store, key=KEY)
+    assert log.verify_log() is LogState.TAMPERED
+    assert (log.verify("p1").valid, log.verify("p2").valid) == (name == HEAD, True)
+    with pytest.raises(TamperedLog, match="was edited"):
+        log.append(RECORDS)
+
+
+def test_a_line_edited_to_a_later_format_is_named_as_damage(store):
+    store.write(LOG, store.read(LOG).replace(b'"format":1', b'"format":2', 1))
+    with pytest.raises(TamperedLog, match=r"audit\.jsonl:1: not a record"):
+        AuditLog(store, key=KEY).records()
+
+
+def test_a_signed_line_of_a_later_format_from_another_log_is_tampering(store):
+    store.append(LOG, in_format_2("record", store.read(LOG).splitlines()[-1], previous="other"))
+    assert state_of(store) is LogState.TAMPERED
+
+
+@pytest.mark.parametrize("head_too", [False, True])
+@pytest.mark.parametrize(
+    "use",
+    [
+        AuditLog.verify_log,
+        AuditLog.records,
+        lambda log: log.verify("p1"),
+        lambda log: log.append([]),
+    ],
+)
+def test_a_log_that_a_later_release_extended_asks_for_an_upgrade(store, head_too, use):
+    last = store.read(LOG).splitlines()[-1]
+    store.append(LOG, in_format_2("record", last, previous=json.loads(last)["mac"]))
+    if head_too:
+        store.write(HEAD, in_format_2("head", store.read(HEAD)))
+    with pytest.raises(UnreadableData, match=r"format 2.*upgrade") as caught:
+        use(AuditLog(store, key=KEY))
+    assert not isinstance(caught.value, TamperedLog)
+
+
+def test_a_signed_head_of_a_later_format_asks_for_an_upgrade(store):
+    store.write(HEAD, in_format_2("head", store.read(HEAD)))
     with pytest.raises(UnreadableData, match=r"format 2.*upgrade"):
         state_of(store)
 

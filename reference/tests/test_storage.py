@@ -1,4 +1,5 @@
 import os
+import threading
 
 import pytest
 
@@ -39,3 +40,28 @@ def test_a_failed_write_leaves_the_old_file_and_no_other(tmp_path, monkeypatch):
 def test_a_name_stays_inside_the_directory(tmp_path, name):
     with pytest.raises(ValueError, match="plain file name"):
         FileStore(tmp_path / "store").write(name, b"")
+
+
+def test_a_stamp_changes_with_its_blob_alone(store):
+    stamps = [store.stamp_of("a")]
+    for change in (store.append, store.append, store.write):
+        change("a", b"12")
+        stamps.append(store.stamp_of("a"))
+    store.write("b", b"")
+    assert (stamps[0], len(set(stamps)), store.stamp_of("a")) == (None, 4, stamps[-1])
+    assert (store.read_from("a", 1), store.read_from("a", 9)) == (b"2", b"")
+
+
+def test_threads_that_update_a_blob_with_exclusive_access_lose_nothing(store):
+    def update():
+        for _ in range(20):
+            with store.exclusive_access():
+                store.write("a", (store.read("a") or b"") + b"x")
+            store.write("b", b"whole" * 1000)
+
+    threads = [threading.Thread(target=update, daemon=True) for _ in range(3)]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join(60)
+    assert (store.read("a"), store.read("b")) == (b"x" * 60, b"whole" * 1000)

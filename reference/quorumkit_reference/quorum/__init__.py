@@ -1,6 +1,7 @@
 """The profile `quorum`: yes-or-no proposals over a changing roster, with an audit log."""
 
-from quorumkit_reference.quorum._audit import AuditLog, LogState, Verification
+from quorumkit_reference.quorum._audit import AuditLog, Verification
+from quorumkit_reference.quorum._chain import LogState
 from quorumkit_reference.quorum._errors import (
     AlreadyDecided,
     AlreadyVoted,

@@ -1,6 +1,7 @@
 """The bytes of the audit log: lines of canonical JSON (RFC 8785), signed with HMAC-SHA-256."""
 
 import hmac
+from collections.abc import Mapping
 from typing import TypeVar
 
 import msgspec
@@ -8,12 +9,12 @@ import rfc8785
 from msgspec import Struct
 from msgspec.structs import replace
 
-from quorumkit_reference.errors import UnreadableData
 from quorumkit_reference.quorum._values import Ballot, Record, Status, Strategy
 
 FORMAT = 1
 LOG = "audit.jsonl"
 HEAD = "audit-head.json"
+SEAL = "audit-seal.txt"
 
 
 class SignedBallot(Struct, frozen=True):
@@ -45,10 +46,6 @@ class Head(Struct, frozen=True):
     mac: str = ""
 
 
-class _Versioned(Struct):
-    format: int
-
-
 Signed = TypeVar("Signed", Entry, Head)
 
 
@@ -76,6 +73,20 @@ class Signer:
         except rfc8785.CanonicalizationError:
             return False
 
+    def verified(self, line: bytes, kind: type[Signed]) -> Signed | None:
+        value = decode(line, kind)
+        return value if value and self.accepts(value, line) else None
+
+    def has_signed(self, label: str, fields: Mapping[str, object]) -> bool:
+        """Whether an object of any shape bears this key's MAC."""
+        return _same(str(fields.get("mac")), self._mac(label, {**fields, "mac": ""}))
+
+    def seal(self, stamp: str, head: bytes) -> bytes:
+        return self._mac("seal", stamp, head.hex()).encode() + b"\n"
+
+    def accepts_seal(self, seal: bytes, stamp: str, head: bytes) -> bool:
+        return hmac.compare_digest(self.seal(stamp, head), seal)
+
     def forged_voters(self, entry: Entry) -> tuple[str, ...]:
         return tuple(
             ballot.voter
@@ -99,12 +110,12 @@ def encode(value: Entry | Head) -> bytes:
 
 
 def decode(line: bytes, kind: type[Signed]) -> Signed | None:
-    """The value in a line, or `None` if it has the wrong form. It is not verified."""
+    """The value in a line, or `None` for a wrong form or a later format. It is not verified."""
     try:
-        _check_format(msgspec.json.decode(line, type=_Versioned).format)
-        return msgspec.json.decode(line, type=kind)
+        value = msgspec.json.decode(line, type=kind)
     except (msgspec.DecodeError, ValueError, RecursionError):
         return None
+    return None if value.format > FORMAT else value
 
 
 def lines_of(log: bytes) -> list[bytes]:
@@ -114,13 +125,6 @@ def lines_of(log: bytes) -> list[bytes]:
 
 def record_in(entry: Entry) -> Record:
     return msgspec.convert(entry, Record, from_attributes=True)
-
-
-def _check_format(format: int) -> None:
-    if format > FORMAT:
-        raise UnreadableData(
-            f"the audit log has format {format}, and this version reads {FORMAT}; upgrade quorumkit"
-        )
 
 
 def _canonical(value: object) -> bytes:
