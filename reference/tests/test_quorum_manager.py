@@ -48,3 +48,20 @@ def test_a_scenario_that_never_looks_at_the_log_signs_nothing(monkeypatch):
     assert appended == []
     run([*steps, {"op": "audit_list"}], defaults)
     assert [record.id for record in appended] == ["p"]
+
+
+def test_members_is_a_snapshot_that_follows_each_change():
+    manager = VoteManager(["a"])
+    before = manager.members
+    manager.join("b")
+    assert (before, manager.members, manager.member_count) == ({"a"}, {"a", "b"}, 2)
+
+
+def test_each_proposal_keeps_its_electorate_through_many_joins_and_leaves():
+    manager, rosters = VoteManager(["stays"]), {}
+    for turn in range(60):
+        name = f"m{turn * turn % 7}"
+        (manager.leave if name in manager.members else manager.join)(name)
+        manager.propose(f"p{turn}", "deploy")
+        rosters[f"p{turn}"] = tuple(sorted(manager.members))
+    assert {id: manager.report(id).missing for id in rosters} == rosters

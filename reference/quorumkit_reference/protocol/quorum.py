@@ -88,7 +88,7 @@ class _Scenario:
         return self._roster()
 
     def _roster(self) -> Result:
-        return {"members": len(self._manager().members)}
+        return {"members": self._manager().member_count}
 
     def _propose(self, step: Step) -> Result:
         view = self._manager().propose(
