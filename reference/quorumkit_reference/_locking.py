@@ -1,6 +1,5 @@
 """A lock on a directory, which holds among the threads and the processes of one machine."""
 
-import fcntl
 import os
 import threading
 from collections.abc import Iterator
@@ -17,6 +16,8 @@ def locked(directory: Path) -> Iterator[None]:
 
     A lock file would need write access, and could be deleted from under its holder.
     """
+    import fcntl  # Only POSIX has it, and a store in memory should not need it.
+
     descriptor = os.open(directory, os.O_RDONLY)
     try:
         status = os.fstat(descriptor)
