@@ -25,7 +25,7 @@ class Declared(Struct, frozen=True):
 
 
 class Hello(Struct, frozen=True):
-    protocol: int
+    protocol: int | float
     implementation: Identity
     profiles: dict[str, Declared]
 

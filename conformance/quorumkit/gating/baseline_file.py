@@ -113,7 +113,7 @@ def write_baseline(baseline: Baseline, path: Path) -> None:
         return
     # The spaces let YAML fold a long value.
     recordings = {
-        name: replace(each, answers=" ".join(re.findall(".{1,92}", each.answers)))
+        name: replace(each, answers=" ".join(re.findall(".{1,96}", each.answers)))
         for name, each in document.pop("recordings", {}).items()
     }
     text = _HEADER + to_yaml(document, compact=False)

@@ -123,3 +123,8 @@ def test_the_protocol_schema_takes_the_documented_messages_and_no_malformed_one(
         validator.validate(json.loads(line))
     for malformed in ({"id": 1}, {"protocol": 1, "profiles": {}}, {"cmd": "run", "id": 1}):
         assert not validator.is_valid(malformed)
+
+
+def test_the_version_of_the_protocol_is_a_number_like_any_other():
+    line = b'{"protocol": 1.0, "implementation": {"name": "a"}, "profiles": {}}'
+    assert wire.decode_hello(line).protocol == 1

@@ -4,12 +4,15 @@ from pathlib import Path
 
 import pytest
 import yaml
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from quorumkit.gating.baseline import applied
 from quorumkit.gating.baseline_file import Baseline, read_baseline, write_baseline
 from quorumkit.gating.recording import updated
 from quorumkit.reporting.grading import exit_status
 from tests_support import weighted
+from tests_support.fuzzing import json_values
 from tests_support.samples import TIE, adapter, miscounts, tallies, with_rows
 from tests_support.weighted import SWEEP, correct, large_third, loses_total, report_on
 
@@ -271,3 +274,12 @@ def test_a_damaged_recording_excuses_nothing(tmp_path):
     text = (tmp_path / "known.yaml").read_text()
     (tmp_path / "known.yaml").write_text(text.replace("answers: e", "answers: A"))
     assert applied(read_baseline(tmp_path / "known.yaml"), report).checks[SWEEP].status == "fail"
+
+
+@settings(max_examples=40)
+@given(st.dictionaries(st.sampled_from(["total", "carried", "error", "other"]), json_values))
+def test_whatever_the_answers_a_stored_baseline_excuses_them(tmp_path_factory, wrong):
+    path = tmp_path_factory.mktemp("baseline") / "known.yaml"
+    report = report_on(lambda _, result, __: {**result, **wrong}, depth="fixtures")
+    write_baseline(updated(Baseline(), report), path)
+    assert exit_status(applied(read_baseline(path), report)) == 0
