@@ -189,7 +189,7 @@ class _Builder:
         mapping.lines = lines
         merged: Any = None
         event: Any
-        next_event, value_of = self._next, self._value
+        next_event, value_of, plain = self._next, self._value, self._plain
         while type(event := next_event()) is not MappingEndEvent:
             if type(event) is not ScalarEvent or event.tag:
                 raise self._problem(event, "a key must be plain text")
@@ -197,7 +197,12 @@ class _Builder:
             if key in lines:
                 self._repeated(event, lines[key])
             lines[key] = event.start_mark.line + 1  # type: ignore[union-attr]
-            mapping[key] = value_of(next_event(), depth)
+            part = next_event()
+            # Most values are plain words that came before, and a call for each would be slow.
+            if type(part) is ScalarEvent and not (part.style or part.tag or part.anchor):
+                mapping[key] = plain[part.value] if part.value in plain else self._resolve(part)
+            else:
+                mapping[key] = value_of(part, depth)
             if key == "<<" and not event.style:
                 merged = event
         if merged:

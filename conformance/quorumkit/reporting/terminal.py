@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from typing import Any
 
 from click import style, unstyle
@@ -36,6 +37,7 @@ def render(
         yield from _summary(report)
 
 
+@cache
 def painted(word: str, width: int = 0) -> str:
     return style(word, fg=_COLOURS.get(word), bold=True) + " " * (width - len(word))
 

@@ -134,6 +134,8 @@ class Verification:
             if "error" in result:
                 has_code = not self.judge.any_code and "error-codes" not in claim.omits
                 shown.append({"error": result["error"] if has_code else owed.get("error", "")})
+            elif result == owed and not claim.omits:
+                shown.append(owed)  # It has nothing to leave out, and this is the usual case.
             else:
                 unowed = claim.omits if "error" in owed else claim.omits | (result.keys() - owed)
                 shown.append({k: v for k, v in visible(result, shape).items() if k not in unowed})
