@@ -175,7 +175,9 @@ class _Builder:
 
     def _resolve(self, event: Any) -> Any:
         value = text = event.value
-        if _INTEGER.fullmatch(text):
+        if text[:1].isalpha():
+            pass  # No number starts so, and most text does.
+        elif _INTEGER.fullmatch(text):
             value = int(text)
         elif _DECIMAL.fullmatch(text) and not math.isfinite(value := float(text)):
             raise self._problem(event, "this number is too large; quote it if it is text")

@@ -169,7 +169,9 @@ class FixtureFile:
 
     def _is(self, form: Form, value: Any, line: int) -> bool:
         """Whether the value can be read on. An unknown key is noted, but hides no other problem."""
-        if type(value) is Located and not value.keys() <= form.kinds.keys():
+        if form.fits(value):
+            return True
+        if type(value) is Located:
             for key in [key for key in value if key not in form.kinds]:
                 self._note(value.line_of(key), unknown(f"key of a {form.name}:", key, form.kinds))
         known_problems = len(self.problems)

@@ -18,6 +18,16 @@ class Form:
     kinds: Mapping[str, type]
     """`object` stands for any value."""
 
+    def fits(self, value: Any) -> bool:
+        """A quick test that passes most sound values, and no other."""
+        if type(value) is not Located:
+            return False
+        kinds = self.kinds
+        for key, part in value.items():
+            if not part or kinds.get(key) not in (type(part), object):
+                return False
+        return self.required <= value.keys()
+
     def faults(self, value: Any, line: int) -> Iterator[tuple[int, str]]:
         """Each known key that is missing or has a wrong value, with its line."""
         if type(value) is not Located:
