@@ -86,8 +86,11 @@ def read_baseline(path: Path) -> Baseline:
     document = read_yaml(path)
     for key, known in (("format", (1, FORMAT)), ("edition", tuple(DRAWS))):
         number = document.get(key, 1) if type(document) is Located else 1
-        if type(number) is not int or number not in known:
-            cause = f"{key} {number!r:.40} is not one from 1 to {max(known)}; upgrade quorumkit"
+        if type(number) is not int:
+            cause = f"`{key}` must be a whole number, without quotes"
+            raise FileProblem(path, document.line_of(key), cause)
+        if number not in known:
+            cause = f"{key} {number} is not one from 1 to {max(known)}; upgrade quorumkit"
             raise FileProblem(path, document.line_of(key), cause)
     _require_keys(document, Baseline, path, 1)
     reasons = document.get("reasons") or []

@@ -28,12 +28,13 @@ def make_plan(corpus: Corpus, claims: Mapping[str, Claim], settings: Settings) -
         if not is_claimed(claims.get(check.profile), check.features, check.choices):
             skipped[check.name] = "not claimed"
     runnable = [check for check in selected if skipped[check.name] != "not claimed"]
-    profiles = [
-        (f"--profile {name}", [check for check in corpus.checks.values() if check.profile == name])
-        for name in settings.profiles
-    ]
-    for option, asked in (*profiles, *_requests(selected, settings)):
-        if asked and all(skipped[check.name] == "not claimed" for check in asked):
+    for name in (name for name in settings.profiles if name not in claims):
+        raise BadUsage(
+            f"--profile {name} matches no check that the adapter claims: its `hello` has "
+            f"{', '.join(claims) or 'no known profile'}"
+        )
+    for option, asked in _requests(selected, settings):
+        if all(skipped[check.name] == "not claimed" for check in asked):
             raise BadUsage(
                 f"{option} matches no check that the adapter claims. "
                 f"For example, {asked[0].name!r} needs {_needs(asked[0])}."

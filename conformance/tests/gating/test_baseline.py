@@ -82,6 +82,7 @@ def test_an_error_is_never_in_a_baseline(kit):
 @pytest.mark.parametrize(
     ("text", "said"),
     [
+        ("format: '2'", "known.yaml:1: `format` must be a whole number, without quotes"),
         ("format: 3", "known.yaml:1: format 3 is not one from 1 to 2; upgrade"),
         ("format: 2\nedition: 9", "known.yaml:2: edition 9 is not one from 1 to 2; upgrade"),
         ("reasons:\n- {reason: Ours}", "known.yaml:1: Object missing required field `covers`"),
