@@ -88,7 +88,7 @@ def table(times: int, *, deep: bool) -> Iterator[str]:
     yield f"Python {platform.python_version()} on {platform.machine()}, {os.cpu_count()} cores.\n"
     yield "| Work | Seconds | Peak MiB | Ratio | Target | |"
     yield "| --- | ---: | ---: | --- | --- | --- |"
-    plain = ["-q", "-p", "no:cacheprovider", "-p", "no:hypothesispytest", "-p", "no:quorumkit"]
+    plain = ["-q", "-p", "no:cacheprovider", "-p", "no:quorumkit"]
     pytest = median([str(BIN / "pytest"), *plain, "test_trivial.py"], times)
     yield row("pytest, 5,000 trivial cases", pytest)
     other = median([*peer, "run", "-i", "direct:null", "cases.jsonl"], times)

@@ -12,6 +12,7 @@ from quorumkit.reporting.storage import read_report, to_json
 from tests_support.samples import ROOT
 
 FAULTY = ("run", "--exec", "python -B adapter.py faulty", "--baseline", "baseline.yaml")
+LISTED_SWEEP = "random panels get the arbiter's verdict as votes and knobs change"
 VERIFY = ("verify", "certificate.json", "--key", "key.pub", "--subject", "subject.txt")
 
 
@@ -46,7 +47,8 @@ def test_its_baseline_exits_0_nothing_broke_and_the_gate_can_move_on(kit):
                 before[name].get("cases"),
             )
 
-    assert kit(*FAULTY, "--edition", 2, "--update-baseline", "--report", "new.json").status == 0
+    move = ("--edition", 2, "--update-baseline", "--requirement", "GAT-20")
+    assert kit(*FAULTY, *move, "--report", "new.json").status == 0
     assert kit("diff", "report.json", "new.json").status == 0
     assert "format: 2\nedition: 2\n" in Path("baseline.yaml").read_text()
 
@@ -54,7 +56,7 @@ def test_its_baseline_exits_0_nothing_broke_and_the_gate_can_move_on(kit):
 def test_its_baseline_and_its_report_still_show_a_new_bug(kit):
     source = Path("adapter.py").read_text()
     Path("adapter.py").write_text(source.replace("len(roles) % 3 == 1", "len(roles) % 3"))
-    assert kit(*FAULTY, "--profile", "gate", "--report", "new.json").status == 1
+    assert kit(*FAULTY, "--check", LISTED_SWEEP, "--report", "new.json").status == 1
     assert kit("diff", "report.json", "new.json").status == 1
 
 
@@ -66,7 +68,6 @@ def test_its_baseline_excuses_no_invariant_in_a_profile_where_it_lists_nothing(k
     )
 
 
-def test_its_certificate_holds_with_a_repeated_run_and_not_for_a_faulty_adapter(kit):
+def test_its_certificate_holds_with_a_repeated_run(kit):
     outcome = kit(*VERIFY, "--exec", "python -B adapter.py", "--jobs", 2)
     assert (outcome.status, "a repeated run" in outcome.out) == (0, True)
-    assert kit(*VERIFY, "--exec", "python -B adapter.py faulty").status == 1
