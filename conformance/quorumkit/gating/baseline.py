@@ -6,8 +6,9 @@ from msgspec.structs import replace
 
 from quorumkit.corpus import Corpus
 from quorumkit.corpus.editions import DRAWS, NEWEST
-from quorumkit.gating.baseline_file import Baseline, Entry
-from quorumkit.gating.fingerprints import count_failed, fails_in_new_cases, new_answers, new_rows
+from quorumkit.gating.baseline_file import Baseline
+from quorumkit.gating.fingerprints import new_answers, new_rows
+from quorumkit.gating.unrecorded import is_no_worse
 from quorumkit.reporting import wording
 from quorumkit.reporting.answers import UNSUPPORTED
 from quorumkit.reporting.grading import graded
@@ -187,7 +188,7 @@ class Gate:
         if entry is None:
             return False
         if now is None or not self._is_recorded(name):
-            return self._is_no_worse(entry, check)
+            return is_no_worse(entry, check, written_by_the_kit=bool(self._baseline.claims))
         if entry.rows:
             return check.kind == "fixture" and all(
                 entry.any_answer
@@ -198,28 +199,6 @@ class Gate:
         if [recording.digest] != check.digests:
             return False
         if self._has_other_cases(name, check):
-            return _has_same_status(entry, check) and set(now.kinds) <= set(entry.kinds)
+            return entry.allows(check.status) and set(now.kinds) <= set(entry.kinds)
         new = new_answers(recording.answers, now.answers)
         return all(entry.any_answer and answer.step == step_before for answer, step_before in new)
-
-    def _is_no_worse(self, entry: Entry, check: CheckReport) -> bool:
-        """For an entry with no answers: one of format 1, or one that a person added."""
-        before, now, cases = entry.cases, check.fingerprint, check.cases
-        if not _has_same_status(entry, check):
-            return False
-        if before is None or now is None or cases is None:
-            if check.kind != "fixture":
-                return check.status == "unsupported"
-            # Format 1 left out the cases of a check with one row. One of the user's may have grown.
-            had_one_row = self._baseline.claims and entry.status and not check.built_in
-            return not (had_one_row and cases and cases.failed + cases.unsupported > 1)
-        is_same = before.population == now.population
-        if (is_same or check.kind == "fixture") and (
-            cases.unsupported > (entry.unsupported or 0) or cases.failed > count_failed(before)
-        ):
-            return False
-        return not fails_in_new_cases(before, now)
-
-
-def _has_same_status(entry: Entry, check: CheckReport) -> bool:
-    return not entry.status or (entry.status == "unsupported") == (check.status == "unsupported")

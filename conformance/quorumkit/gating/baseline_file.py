@@ -58,6 +58,10 @@ class Entry(_Part, frozen=True, kw_only=True):
     cases: Fingerprint | None = None
     """All that format 1 recorded. It stays until the check is run and recorded afresh."""
 
+    def allows(self, status: str) -> bool:
+        """An entry for what is unsupported excuses no failure, and the other way round."""
+        return not self.status or (self.status == "unsupported") == (status == "unsupported")
+
 
 class Recording(_Part, frozen=True, kw_only=True):
     """The exact failures of a generated check. They stand last, out of a reader's way."""

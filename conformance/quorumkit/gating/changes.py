@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Literal, TypeAlias, get_args
 
-from quorumkit.gating.fingerprints import fails_in_new_cases, new_answers, new_rows
+from quorumkit.gating.fingerprints import new_answers, new_rows
+from quorumkit.gating.unrecorded import fails_in_new_cases, has_other_answer
 from quorumkit.reporting import wording
 from quorumkit.reporting.answers import UNSUPPORTED
 from quorumkit.reporting.model import CheckReport, Report
@@ -97,7 +98,7 @@ def _fails_more(before: CheckReport, after: CheckReport) -> bool:
     if not old or not new or old.population != new.population:
         return False
     if not (before.digests and after.digests):
-        return fails_in_new_cases(old, new) or _has_other_answer(before, after)
+        return fails_in_new_cases(old, new) or has_other_answer(before, after)
     if after.kind == "fixture":
         return _has_worse_row(before, after)
     # A case that now gets further before it fails has only shown what was hidden.
@@ -105,16 +106,3 @@ def _fails_more(before: CheckReport, after: CheckReport) -> bool:
         not step_before or 0 < answer.step <= step_before
         for answer, step_before in new_answers(old.answers, new.answers)
     )
-
-
-def _has_other_answer(before: CheckReport, after: CheckReport) -> bool:
-    """By the one failure that a report from quorumkit 0.1.0 shows of a fixture."""
-    if before.kind != "fixture" or not before.failures or not after.failures:
-        return False
-    old, new = before.failures[0], after.failures[0]
-    if old.steps != new.steps or not old.difference or not new.difference:
-        return False
-    # A list or an object may hold keys that the protocol ignores, such as a time.
-    is_plain = not isinstance(old.difference.actual, dict | list)
-    is_same_place = old.difference.at == new.difference.at
-    return is_plain and is_same_place and old.difference.actual != new.difference.actual

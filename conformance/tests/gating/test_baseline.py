@@ -284,3 +284,20 @@ def test_whatever_the_answers_a_stored_baseline_excuses_them(tmp_path_factory, w
     report = report_on(lambda _, result, __: {**result, **wrong}, depth="fixtures")
     write_baseline(updated(Baseline(), report), path)
     assert exit_status(applied(read_baseline(path), report)) == 0
+
+
+@pytest.mark.parametrize(
+    ("result", "answers"),
+    [
+        ({"approve": 2.0, "reject": 1 / 3}, ["approve is 2", "reject is 0.333333333"]),
+        (
+            {"reject": {"b": None, "a": "é"}},
+            ["approve is absent", 'reject is {"a": "\\u00e9", "b": null}'],
+        ),
+        ({"error": "nope", "message": "any words"}, ['refused with "nope"']),
+        ({"approve": "x" * 99, "reject": 0}, [f'approve is "{"x" * 59}... 3d2838ac']),
+    ],
+)
+def test_the_words_for_a_wrong_answer_are_part_of_the_format(kit, result, answers):
+    kit("run", *adapter(miscounts("bo", result=result)), *with_rows("bo"), *UPDATE)
+    assert list(read_baseline(Path("known.yaml")).checks["counts"].rows.values()) == [answers]

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from quorumkit.corpus.editions import read_lock
+from quorumkit.gating.baseline_file import read_baseline
 from quorumkit.reporting.storage import read_report, to_json
 from tests_support.samples import ROOT
 
@@ -71,3 +72,12 @@ def test_its_baseline_excuses_no_invariant_in_a_profile_where_it_lists_nothing(k
 def test_its_certificate_holds_with_a_repeated_run(kit):
     outcome = kit(*VERIFY, "--exec", "python -B adapter.py", "--jobs", 2)
     assert (outcome.status, "a repeated run" in outcome.out) == (0, True)
+
+
+def test_a_baseline_of_format_2_still_has_the_answers_of_its_adapter(kit):
+    """The words for a wrong answer, and the digests of rows, are part of the format."""
+    stored = ROOT / "conformance/tests/samples/baseline-2.yaml"
+    selection = [word for name in read_baseline(stored).checks for word in ("--check", name)]
+    run = kit(*FAULTY, "--baseline", stored, *selection)
+    assert (run.status, run.report["notes"]) == (0, [])
+    assert {run.statuses[name] for name in selection[1::2]} == {"known", "unsupported"}

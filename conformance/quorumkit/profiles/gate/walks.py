@@ -103,7 +103,7 @@ def _gate(random: Random) -> dict[str, object]:
 
 
 def _digits(random: Random, bases: Sequence[int]) -> list[int]:
-    """A number below each base, from one draw, since draws are costly under Hypothesis."""
+    """A number below each base, all from one draw."""
     number = random.getrandbits(48)
     digits = []
     for base in bases:

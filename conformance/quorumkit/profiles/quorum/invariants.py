@@ -12,7 +12,6 @@ from quorumkit.profiles.quorum.walks import Mix, Walk
 
 def _walk(mix: Mix) -> Callable[[Context], Steps]:
     def scenario(context: Context) -> Steps:
-        # Hypothesis picks the shape and a seed: drawing every step through it would be slow.
         size, length = context.random.randint(2, 6), context.random.randint(20, 40)
         return Walk(Random(context.random.getrandbits(32)), mix, size).steps(length)
 
