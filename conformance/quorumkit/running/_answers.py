@@ -14,9 +14,8 @@ from quorumkit.adapters._secrets import hidden_in
 from quorumkit.corpus import Probe
 from quorumkit.corpus.matching import Difference, differences, select, visible
 from quorumkit.running._finding import Finding, is_wrong_approval
-from quorumkit.running.judge import Judge
+from quorumkit.running.judge import Judge, expects_refusal
 
-_NO_REFUSAL = (ABSENT, {"$absent": True})
 _MOST_ANSWERS = 4
 _LONGEST_VALUE = 60
 _WORD = re.compile(r"[A-Za-z][A-Za-z_-]{2,30}")
@@ -34,7 +33,7 @@ def wrong_answers(finding: Finding, judge: Judge, probe: Probe | None = None) ->
         return [_refusal(result, judge)]
     expected, at = (probe.expect, probe.at) if probe else ((finding.owed or [{}])[-1], ())
     shape = judge.suite.profile.operations[finding.steps[-1]["op"]].result
-    if at == ("error",) or (not at and expected.get("error", ABSENT) not in _NO_REFUSAL):
+    if at == ("error",) or expects_refusal(expected, at):
         return [f"not refused: {_shown(visible(result, shape), judge)}"]
     if not at:
         expected = {key: part for key, part in expected.items() if key not in judge.claim.omits}

@@ -30,6 +30,20 @@ def run_generated(
     session: Session,
     settings: Settings,
     edition: int,
+) -> CheckReport | None:
+    """`None` when a bug in a third party's profile stopped it. The session's record says so."""
+    with session.containing(check.profile, repr(check.name)):
+        return _run(check, digests, judge, session, settings, edition)
+    return None
+
+
+def _run(
+    check: Check,
+    digests: list[str],
+    judge: Judge,
+    session: Session,
+    settings: Settings,
+    edition: int,
 ) -> CheckReport:
     assert check.generator is not None
     context = context_for(check, judge, settings)

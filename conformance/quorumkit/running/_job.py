@@ -46,9 +46,7 @@ class GeneratedJob:
         session.record = Record(abandoned=session.record.abandoned)
         check = next(check for check in generated_checks(suite) if check.name == task.check)
         judge = Judge.over(self.transport.traits, suite, task.claim)
-        entry = None
-        with session.containing(check.profile, repr(check.name)):
-            entry = run_generated(check, task.digests, judge, session, self.settings, self.edition)
+        entry = run_generated(check, task.digests, judge, session, self.settings, self.edition)
         return Done(entry, session.record)
 
     def close(self) -> None:

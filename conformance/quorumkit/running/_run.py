@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Generator, Iterator, Sequence
+from functools import partial
 from typing import Self
 
 from quorumkit.adapters import Transport
@@ -29,7 +30,6 @@ class Run:
         self._entries: dict[str, CheckReport] = {}
         connection = transport.connect()
         self.session = Session(transport, connection)
-        self._record = self.session.record
         try:
             self._hello = connection.hello
             self._claims = Claims(self._hello, transport.traits, corpus, settings)
@@ -83,19 +83,20 @@ class Run:
             claims=self._claims,
             plan=self.plan,
             entries=entries,
-            record=self._record,
+            record=self.session.record,
             interrupted=interrupted,
         )
 
     def _digests(self) -> Iterator[tuple[Check, list[str]]]:
         corpus = self.corpus
         for profile in self._claims.by_profile:
-            for check in corpus.checks.values():
-                if check.profile == profile and check.probes:
-                    yield check, digests_of(check, corpus.suites[profile], corpus.edition)
-                elif check.profile == profile:
-                    with self.session.containing(profile, repr(check.name)):
-                        yield check, digests_of(check, corpus.suites[profile], corpus.edition)
+            digests = partial(digests_of, suite=corpus.suites[profile], edition=corpus.edition)
+            checks = [check for check in corpus.checks.values() if check.profile == profile]
+            yield from ((check, digests(check)) for check in checks if check.probes)
+            # Hashing a third party's generator runs its code.
+            for check in (check for check in checks if check.generator):
+                with self.session.containing(profile, repr(check.name)):
+                    yield check, digests(check)
 
     def _results(self, checks: Sequence[Check]) -> Generator[tuple[str, CheckReport]]:
         session = self.session
@@ -108,7 +109,7 @@ class Run:
             for check in checks
             if check.generator
             and check in self.digests
-            and check.profile not in self._record.abandoned
+            and check.profile not in self.session.record.abandoned
         ]
         # Invariants are short, and so fill the gaps at the end.
         generated.sort(key=lambda check: check.kind == "property")
@@ -116,10 +117,12 @@ class Run:
             yield from self._in_parallel(generated)
             return
         for check in generated:
-            judge, edition = self.judges[check.profile], self.corpus.edition
-            with session.containing(check.profile, repr(check.name)):
-                digests = self.digests[check]
-                entry = run_generated(check, digests, judge, session, self._settings, edition)
+            judge, digests, edition = (
+                self.judges[check.profile],
+                self.digests[check],
+                self.corpus.edition,
+            )
+            if entry := run_generated(check, digests, judge, session, self._settings, edition):
                 yield check.name, entry
 
     def _in_parallel(self, checks: Sequence[Check]) -> Iterator[tuple[str, CheckReport]]:
@@ -134,12 +137,13 @@ class Run:
         with contextlib.closing(in_parallel(job, tasks, self._settings.jobs)) as results:
             for task, result in results:
                 if not isinstance(result, Death):
-                    self._record.add(result.record)
-                    yield from [(task.check, result.entry)] if result.entry else []
+                    self.session.record.add(result.record)
+                    if result.entry:
+                        yield task.check, result.entry
                 elif result.is_final:
                     why = f"{task.check!r}, since a second worker process {result.how} in it."
-                    self._record.not_run.append(why)
+                    self.session.record.not_run.append(why)
                 else:
-                    self._record.notes.append(
+                    self.session.record.notes.append(
                         f"A worker process {result.how}, so {task.check!r} was started again."
                     )

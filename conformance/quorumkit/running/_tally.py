@@ -75,10 +75,9 @@ class Tally:
         if entry.status == "pass":
             return entry
         broken = list(dict.fromkeys(id for failure in failures for id in failure.requirements))
+        cases = repr((self._next_case, population)).encode()
         fingerprint = Fingerprint(
-            population=hashlib.sha256(repr((self._next_case, population)).encode()).hexdigest()[
-                :16
-            ],
+            population=hashlib.sha256(cases).hexdigest()[:16],
             failed=base64.b64encode(zlib.compress(self._failed_cases, 9)).decode(),
             kinds=sorted(self._kinds),
             rows=self._rows,

@@ -9,6 +9,7 @@ import msgspec
 
 from quorumkit._json import Steps
 from quorumkit.adapters import Claim
+from quorumkit.adapters.inprocess import claimable_features
 from quorumkit.corpus import Check, Probe, Suite, is_shipped
 from quorumkit.corpus.editions import DRAWS, read_lock
 from quorumkit.plugin import Invariant
@@ -78,7 +79,7 @@ def _generated(check: Check, suite: Suite, *, with_deep: bool) -> Iterator[Steps
 def _opposite_claims(check: Check, suite: Suite) -> Iterable[Claim]:
     """Every feature with the default choices, and the fewest features with the last choices."""
     profile = suite.profile
-    every = check.features | frozenset(profile.features).difference(profile.command_features)
+    every = check.features.union(claimable_features(profile))
     fewest = check.features.union(*(profile.features[name] for name in check.features))
     claims = []
     for features, place in ((every, 0), (fewest, -1)):

@@ -90,7 +90,7 @@ class Judge:
         return self.suite.profile.operations[op].result
 
     def _step(self, expected: Any, at: JsonPath, result: Result, shape: Shape) -> Judgement:
-        if not at and expected.get("error", ABSENT) not in (ABSENT, {"$absent": True}):
+        if expects_refusal(expected, at):
             return self._refusal(expected, result, shape)
         if "error" in result:
             return Judgement(difference=Difference(at, expected, result))
@@ -112,6 +112,11 @@ class Judge:
             if difference(expected, result, shape) is None:
                 return PASSED
         return Judgement(difference=Difference((), expected, result))
+
+
+def expects_refusal(expected: Any, at: JsonPath) -> bool:
+    """Whether this expectation of a whole result asks for an `error`."""
+    return not at and expected.get("error", ABSENT) not in (ABSENT, {"$absent": True})
 
 
 def _fields_read(expected: Any, at: JsonPath) -> set[str]:
