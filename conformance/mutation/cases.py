@@ -11,15 +11,15 @@ from msgspec.json import encode
 from mutation.reference import Line, traced
 from mutation.trials import FixtureTrial, InvariantTrial, SweepTrial, fingerprint
 from mutation.workers import mapped
-from quorumkit.adapters import Claim
-from quorumkit.corpus import Check, Probe, Scenario, Suite
-from quorumkit.corpus.editions import NEWEST
+from quorumkit._kit.checks import Assertion, Check, Scenario
+from quorumkit._kit.editions import NEWEST
+from quorumkit._kit.judge import Judge
+from quorumkit._kit.oracles import InvariantOracle
+from quorumkit._kit.plan import Settings, is_claimed
+from quorumkit._kit.run_generated import context_for, drawn, swept
+from quorumkit._kit.suites import Suite
+from quorumkit._kit.transports import Claim
 from quorumkit.plugin import Choices, Invariant, Steps
-from quorumkit.running import Settings
-from quorumkit.running._scenarios import context_for, drawn, swept
-from quorumkit.running._trials import Verification
-from quorumkit.running.judge import Judge
-from quorumkit.running.plan import is_claimed
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,11 +38,13 @@ def fixture_cases(suite: Suite, checks: Sequence[Check]) -> list[Case]:
     """Every fixture under each combination of choices that matters to it. MUST comes first."""
     cases = []
     for judge in _judges(suite):
-        users: dict[Scenario, list[tuple[Check, Probe]]] = {}
+        users: dict[Scenario, list[tuple[Check, Assertion]]] = {}
         for check in checks:
-            for probe in check.probes if _is_claimed(judge, check) else ():
-                users.setdefault(probe.scenario, []).append((check, probe))
-        cases += [_fixture_case(judge, each.steps, probes) for each, probes in users.items()]
+            for assertion in check.assertions if _is_claimed(judge, check) else ():
+                users.setdefault(assertion.scenario, []).append((check, assertion))
+        cases += [
+            _fixture_case(judge, each.steps, assertions) for each, assertions in users.items()
+        ]
     distinct: dict[object, Case] = {}
     for case in cases:
         distinct.setdefault(_behaviour(case), case)
@@ -93,12 +95,12 @@ def _covering(judges: list[Judge]) -> Iterator[Judge]:
         judges = judges if missing else []
 
 
-def _fixture_case(judge: Judge, steps: Steps, probes: list[tuple[Check, Probe]]) -> Case:
+def _fixture_case(judge: Judge, steps: Steps, assertions: list[tuple[Check, Assertion]]) -> Case:
     results, lines = traced(judge.suite.profile.reference, steps, judge.claim.choices)
-    trial = FixtureTrial(judge, encode(steps), fingerprint(results), probes)
+    trial = FixtureTrial(judge, encode(steps), fingerprint(results), assertions)
     if failed := trial.judged(results):
         raise FalseAlarm(f"the reference fails {failed[0].name!r}")
-    return Case(tuple(check for check, _ in probes), judge.claim.choices, lines, trial)
+    return Case(tuple(check for check, _ in assertions), judge.claim.choices, lines, trial)
 
 
 def _record_sweep(judge: Judge, check: Check) -> Iterator[tuple[bytes, int, frozenset[Line]]]:
@@ -112,9 +114,9 @@ def _invariant_cases(judge: Judge, check: Check) -> Iterator[Case]:
     invariant = check.generator
     assert isinstance(invariant, Invariant)
     context = context_for(check, judge, Settings())
-    verification = Verification(judge, check.level, invariant, context)
+    oracle = InvariantOracle(judge, check.level, invariant, context)
     for steps in drawn(invariant, context, NEWEST):
-        trial = InvariantTrial(verification, steps, check)
+        trial = InvariantTrial(oracle, steps, check)
         failed, lines = traced(trial.failures, judge.suite.profile.reference)
         if failed:
             raise FalseAlarm(f"the reference fails {check.name!r}")

@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
-from quorumkit.adapters.inprocess import InProcess
-from quorumkit.corpus import Corpus
+from quorumkit._kit.corpus import Corpus
+from quorumkit._kit.plan import Settings
+from quorumkit._kit.report.model import Depth
+from quorumkit._kit.run import Run
+from quorumkit._kit.transports.inprocess import InProcess
 from quorumkit.plugin import Fault, Profile
-from quorumkit.reporting.model import Depth
-from quorumkit.running import Run, Settings
 
 _FAILING = ("error", "fail", "warn")
 

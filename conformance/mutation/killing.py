@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, NoReturn
 from mutation.cases import Case
 from mutation.reference import Mutant
 from mutation.trials import Crashed
-from quorumkit.corpus import Check
+from quorumkit._kit.checks import Check
 from quorumkit.plugin import Engine
 
 SECONDS = 2.0

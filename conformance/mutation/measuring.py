@@ -4,18 +4,20 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
+from mutation.blame import namings
 from mutation.cases import FalseAlarm, fixture_cases, generated_cases
 from mutation.excuses import Excuses
 from mutation.faults import Catch, catch
 from mutation.killing import Kill, attempt, first_kill
 from mutation.mutants import mutants_of
 from mutation.reference import FOLDER, Mutant, decision_files, load
-from mutation.scores import CheckScore, FaultScore, MutantScore, Score
+from mutation.scores import BlameScore, CheckScore, FaultScore, MutantScore, Score
 from mutation.witnesses import Suspects
 from mutation.workers import mapped
-from quorumkit.corpus import Suite, load_corpus
+from quorumkit._kit.corpus import load_corpus
+from quorumkit._kit.report.model import Depth
+from quorumkit._kit.suites import Suite
 from quorumkit.plugin import Fault
-from quorumkit.reporting.model import Depth
 
 
 class Measurement:
@@ -51,6 +53,9 @@ class Measurement:
             faults_at_standard=FaultScore.of(at_standard),
             stride=stride,
             escaped=[each.fault for each in at_standard if not each.is_rightly_named],
+            blame=BlameScore.of(
+                namings(self._corpus.suites[self._profile.name], faults, self._jobs)
+            ),
             checks=self._check_score(by_fixtures + at_standard, kills),
         )
 

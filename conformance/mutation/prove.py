@@ -10,15 +10,15 @@ from pathlib import Path
 import click
 import msgspec
 
+from _quorumkit_common.errors import KitError
 from mutation.cases import FalseAlarm
 from mutation.excuses import Excuses, read_excuses
 from mutation.measuring import Measurement
 from mutation.rendering import render
 from mutation.scores import Score, Scores
-from quorumkit.corpus import Suites
-from quorumkit.errors import KitError
-from quorumkit.reporting.storage import write_whole
-from quorumkit_reference.protocol._engine import PROFILES
+from quorumkit._kit.report.storage import write_whole
+from quorumkit._kit.suites import Suites
+from quorumkit_reference.protocol.engine import PROFILES
 
 _REPORTS = Path(__file__).parents[2] / "reports"
 _COUNT = click.IntRange(min=1)

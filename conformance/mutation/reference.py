@@ -31,7 +31,7 @@ class Mutant:
     source: str
     """The whole file, changed."""
     place: str
-    """The file and the function, as in `gate/_arbiter.py Arbiter.decide`."""
+    """The file and the function, as in `gate.py Arbiter.decide`."""
     change: str
     """The changed line. With `place` it names the mutant, whatever happens to other lines."""
     lines: frozenset[Line] | None
@@ -48,7 +48,7 @@ class Mutant:
 
 def decision_files(profile: str) -> list[Path]:
     """The profile's library, and the layer that turns its answers into results."""
-    library = sorted((FOLDER / profile).glob("_[!_]*.py"))
+    library = sorted((FOLDER / profile).glob("_[!_]*.py")) or [FOLDER / f"{profile}.py"]
     return [*library, FOLDER / "protocol" / f"{profile}.py"]
 
 

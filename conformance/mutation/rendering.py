@@ -5,9 +5,11 @@ from importlib.metadata import version
 from pathlib import Path
 
 import jinja2
+from msgspec.structs import astuple
 
+from mutation.blame import STEPS_OF_A_SWEEP, SWEEPS_OF_A_FAULT
 from mutation.killing import SECONDS
-from mutation.scores import CheckScore, FaultScore, MutantScore, Score
+from mutation.scores import BlameScore, CheckScore, FaultScore, MutantScore, Score
 
 _TEMPLATE = Path(__file__).with_name("strength.md.jinja")
 _NOT_SUMMED = ("Median requirements named", "Most named")
@@ -26,6 +28,9 @@ def render(scores: Mapping[str, Score]) -> str:
         mutant_table=_table({name: _mutants(score.mutants) for name, score in each}),
         fixtures_table=_table({name: _faults(score.faults_by_fixtures) for name, score in each}),
         standard_table=_table({name: _faults(score.faults_at_standard) for name, score in each}),
+        blame_table=_blame_table({name: score.blame for name, score in each}),
+        steps=f"{STEPS_OF_A_SWEEP:,}",
+        sweeps=SWEEPS_OF_A_FAULT,
         check_table=_table({name: _checks(score.checks) for name, score in each}),
         sample=_sample({score.stride for score in scores.values()}),
         problems=[problem for score in scores.values() for problem in score.problems()],
@@ -64,6 +69,21 @@ def _checks(score: CheckScore) -> _Row:
         "Else by a mutant": score.by_mutant,
         "Not shown": len(score.idle),
     }
+
+
+def _blame_table(scores: Mapping[str, BlameScore]) -> str:
+    rows = {f"`{name}`": astuple(score) for name, score in scores.items()}
+    rows["all"] = tuple(map(sum, zip(*rows.values(), strict=True)))
+    return "\n".join(
+        [
+            "| Profile | Failures | Rightly named | If no fixture fails | Requirements named |",
+            "| --- | ---: | ---: | ---: | ---: |",
+            *(
+                f"| {name} | {n} | {right / n:.0%} | {blind / n:.0%} | {named / n:.2f} |"
+                for name, (n, right, blind, named) in rows.items()
+            ),
+        ]
+    )
 
 
 def _sample(strides: set[int]) -> str:

@@ -6,6 +6,7 @@ from typing import Literal, Self
 
 from msgspec import Struct
 
+from mutation.blame import Naming
 from mutation.excuses import LeftOut
 from mutation.faults import Catch
 
@@ -43,6 +44,24 @@ class FaultScore(Struct, frozen=True, kw_only=True):
         )
 
 
+class BlameScore(Struct, frozen=True, kw_only=True):
+    failures: int
+    rightly_named: int
+    rightly_named_if_no_fixture_fails: int
+    requirements_named: int
+
+    @classmethod
+    def of(cls, namings: Sequence[Naming]) -> Self:
+        return cls(
+            failures=len(namings),
+            rightly_named=sum(bool({*each.fault.breaks} & {*each.named}) for each in namings),
+            rightly_named_if_no_fixture_fails=sum(
+                bool({*each.fault.breaks} & {*each.named_if_no_fixture_fails}) for each in namings
+            ),
+            requirements_named=sum(len(each.named) for each in namings),
+        )
+
+
 class CheckScore(Struct, frozen=True, kw_only=True):
     by_fault: int
     by_mutant: int
@@ -58,6 +77,7 @@ class Score(Struct, frozen=True, kw_only=True):
     """Every so many faults ran at standard depth, with all that the fixtures missed or misnamed."""
     escaped: list[str]
     """The faults that were missed or misnamed at standard depth too."""
+    blame: BlameScore
     checks: CheckScore
 
     def problems(self) -> list[str]:

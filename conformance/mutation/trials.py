@@ -8,14 +8,14 @@ from dataclasses import dataclass
 
 from msgspec.json import decode, encode
 
-from quorumkit.adapters import Hello, Identity
-from quorumkit.adapters.inprocess import InProcess
-from quorumkit.corpus import Check, Probe
+from quorumkit._kit.checks import Assertion, Check
+from quorumkit._kit.failures import FailedCase
+from quorumkit._kit.judge import Judge
+from quorumkit._kit.oracles import InvariantOracle, compare
+from quorumkit._kit.session import Session
+from quorumkit._kit.transports import Hello, Identity
+from quorumkit._kit.transports.inprocess import InProcess
 from quorumkit.plugin import Engine, Results, Steps
-from quorumkit.running._finding import Finding
-from quorumkit.running._trials import Verification, compare
-from quorumkit.running.judge import Judge
-from quorumkit.running.session import Session
 
 
 class Crashed(Exception):
@@ -52,11 +52,13 @@ class _Exchange:
 
 @dataclass(frozen=True, slots=True)
 class FixtureTrial(_Exchange):
-    probes: list[tuple[Check, Probe]]
+    assertions: list[tuple[Check, Assertion]]
 
     def judged(self, results: Results) -> list[Check]:
         return [
-            check for check, probe in self.probes if self.judge.probe(probe, results).difference
+            check
+            for check, assertion in self.assertions
+            if self.judge.assertion(assertion, results).difference
         ]
 
 
@@ -66,23 +68,23 @@ class SweepTrial(_Exchange):
 
     def judged(self, results: Results) -> list[Check]:
         outcome = compare(decode(self.request), results, self.judge)
-        return [self.check] if isinstance(outcome, Finding) else []
+        return [self.check] if isinstance(outcome, FailedCase) else []
 
 
 @dataclass(frozen=True, slots=True)
 class InvariantTrial:
-    verification: Verification
+    oracle: InvariantOracle
     steps: Steps
     check: Check
 
     def failures(self, engine: Engine) -> list[Check]:
-        """Raises `Crashed`, also for an answer too misshapen for the law to be applied."""
+        """Raises `Crashed`, also for an answer too misshapen for the invariant to read."""
         transport = InProcess(
             Hello(1, Identity("suspect"), {}), {self.check.profile: lambda: engine}
         )
         with Session(transport) as session:
-            outcome = self.verification.attempt(self.steps, session)
-        if not isinstance(outcome, Finding):
+            outcome = self.oracle.attempt(self.steps, session)
+        if not isinstance(outcome, FailedCase):
             return []
         if not outcome.violation:
             raise Crashed

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from mutation.cases import Case
 from mutation.killing import attempt, reaching
 from mutation.reference import Mutant
-from quorumkit.corpus import Check
+from quorumkit._kit.checks import Check
 from quorumkit.plugin import Engine, Fault
 
 _QUICK_LOOK = 100

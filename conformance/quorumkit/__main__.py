@@ -1,3 +1,3 @@
-from quorumkit.cli import main
+from quorumkit._kit.cli import main
 
 main(prog_name="quorumkit")

@@ -1,225 +1,114 @@
-"""What a profile gives the kit. Provisional: it may change between minor versions.
+"""Everything that a profile is written with. `docs/authors.md` is the guide.
 
 A profile is a `Profile` behind an entry point of the group `quorumkit.profiles`. Steps and results
 are plain JSON values. Nothing may change one that it was given, so generators can share parts.
 """
 
-from __future__ import annotations
-
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
-from random import Random
-from typing import Any, Literal, TypeAlias
-
-from quorumkit._json import ABSENT, Choices, JsonPath, Result, Results, Step, Steps
-from quorumkit.figures import Figure
+from quorumkit._kit.classify import (
+    BUILT_IN_NAMES,
+    TypedScenario,
+    classifier,
+    is_built_in_name,
+    unspecified,
+)
+from quorumkit._kit.faults import FaultCatalogue, Refused, SecondImplementation, faults_in
+from quorumkit._kit.generators import invariant, sweep, walk
+from quorumkit._kit.profile import (
+    Context,
+    Engine,
+    Fault,
+    Invariant,
+    Level,
+    Mismatch,
+    Operation,
+    Profile,
+    Run,
+    Scope,
+    Shape,
+    Sweep,
+    Unspecified,
+    Violation,
+    fields,
+)
+from quorumkit._kit.steps import (
+    Count,
+    Duration,
+    Identifier,
+    Integer,
+    Number,
+    Object,
+    Payload,
+    Positive,
+    StepType,
+    StepTypes,
+    Text,
+    Time,
+    is_of_type,
+    needs,
+    valid,
+)
+from quorumkit._kit.values import (
+    ABSENT,
+    Choices,
+    Result,
+    Results,
+    Step,
+    Steps,
+    is_integer,
+    parts_of,
+    without,
+)
 
 __all__ = [
     "ABSENT",
+    "BUILT_IN_NAMES",
     "Choices",
     "Context",
+    "Count",
+    "Duration",
     "Engine",
     "Fault",
+    "FaultCatalogue",
+    "Identifier",
+    "Integer",
     "Invariant",
     "Level",
     "Mismatch",
+    "Number",
+    "Object",
     "Operation",
+    "Payload",
+    "Positive",
     "Profile",
+    "Refused",
     "Result",
     "Results",
     "Run",
     "Scope",
+    "SecondImplementation",
     "Shape",
     "Step",
+    "StepType",
+    "StepTypes",
     "Steps",
     "Sweep",
+    "Text",
+    "Time",
+    "TypedScenario",
     "Unspecified",
     "Violation",
+    "classifier",
+    "faults_in",
     "fields",
+    "invariant",
+    "is_built_in_name",
+    "is_integer",
+    "is_of_type",
+    "needs",
+    "parts_of",
+    "sweep",
+    "unspecified",
+    "valid",
+    "walk",
+    "without",
 ]
-
-Level: TypeAlias = Literal["MUST", "SHOULD"]
-Run: TypeAlias = Callable[[Steps], Results]
-Engine: TypeAlias = Callable[[Steps, Choices], Results]
-
-
-@dataclass(frozen=True, slots=True)
-class Shape:
-    """The keys that a profile names in one part of a result, and how that part is compared."""
-
-    keys: Mapping[str, Shape] = field(default_factory=dict)
-    each: Shape | None = None
-    """The shape of every element of a list, or of every value of a map keyed by identifiers."""
-    exact: bool = False
-    """The object's own keys must be just those expected."""
-    open: bool = False
-    """The object also echoes keys of the input, so a key that is not named is no mistake."""
-    tolerance: float = 0.0
-    """How far a number may be off: absolute, or relative above 1."""
-
-
-def fields(*plain: str, **shaped: Shape) -> Shape:
-    """The shape of an object with these keys."""
-    return Shape(keys={**dict.fromkeys(plain, Shape()), **shaped})
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Operation:
-    """One value of `op`: its fields, its result and its refusals in order."""
-
-    required: tuple[str, ...] = ()
-    optional: tuple[str, ...] = ()
-    result: Shape = field(default_factory=Shape)
-    refusals: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True, slots=True)
-class Scope:
-    """The level at which a scenario is specified, and the features that it needs."""
-
-    level: Level = "MUST"
-    features: frozenset[str] = frozenset()
-
-
-class Unspecified(Exception):
-    """Raised by `Profile.classify`: any behaviour conforms at this step, counted from 0."""
-
-    def __init__(self, step: int, reason: str) -> None:
-        super().__init__(reason)
-        self.step = step
-        self.reason = reason
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Context:
-    """What a generator may depend on."""
-
-    features: frozenset[str]
-    choices: Choices
-    """A value for every choice of the profile."""
-    deep: bool
-    random: Random
-    """Seeded by the run's seed and the check string."""
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Mismatch:
-    """The first place where an implementation differs from the reference."""
-
-    steps: Steps
-    """The scenario, up to and including the step that differs."""
-    expected: Results
-    actual: Results
-    """As long as `steps`, and not trusted. Where the implementation crashed, the last is `{}`."""
-    path: JsonPath
-    """Into the last result. It is `("error",)` when either side refused, and `()` for a crash."""
-    choices: Choices
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class _Generated:
-    check: str
-    protects: str
-    requirements: tuple[str, ...]
-    """All of one level, which is the level of the check."""
-    features: tuple[str, ...] = ()
-    choices: Choices = field(default_factory=dict)
-    """With `features`: what must be claimed for the check to run."""
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Sweep(_Generated):
-    """Scenarios whose results must be those of the reference.
-
-    `requirements` is all that the sweep covers. A failure names only what `Profile.blame` finds.
-    """
-
-    scenarios: Callable[[Context], Iterable[Steps]]
-    bound: str
-    deep_bound: str
-    """What is enumerated or drawn at each depth, in words, for the report."""
-    exhaustive: bool
-    """An exhaustive sweep uses no randomness, and the profile's tests show that it is specified.
-    Each scenario of any other sweep goes through `Profile.classify` before it is sent."""
-
-
-class Violation(Exception):
-    """Raised by `Invariant.verify`. It may narrow the invariant's requirements to those broken."""
-
-    def __init__(self, message: str, *requirements: str) -> None:
-        super().__init__(message)
-        self.requirements = requirements
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Invariant(_Generated):
-    """A law that needs no reference."""
-
-    scenario: Callable[[Context], Steps]
-    verify: Callable[[Steps, Run, Context], None]
-    """Runs the steps, and any scenarios that it derives from them, and raises `Violation`.
-
-    It uses no randomness, and holds for *every* specified scenario, since the shrinker hands it
-    others than `scenario` made. Results come without the keys that the profile does not name, and
-    with 2 for 2.0. A derived scenario that is unspecified or not claimed is not sent. The case is
-    then dropped, unless the reference's results would have led to a specified one.
-    """
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Fault:
-    """An implementation with one known mistake, which the suite must catch."""
-
-    name: str
-    mistake: str
-    breaks: tuple[str, ...]
-    """The report must name at least one of these requirements."""
-    start: Callable[[], Engine]
-    """Makes the implementation afresh, as starting its process would."""
-    choices: Choices = field(default_factory=dict)
-    """The choices, other than the defaults, under which the mistake shows."""
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Profile:
-    """One specification, with all that the kit needs to test an implementation of it."""
-
-    name: str
-    folder: Path
-    """Holds `spec.md` and the fixtures."""
-    operations: Mapping[str, Operation]
-    reference: Engine
-    """Gives each step's result, with every feature on."""
-    classify: Callable[[Steps, Choices], Scope]
-    """The guard against false alarms. It takes any JSON in the fields of a step, and raises
-    `Unspecified`. The kit has already checked each `op`, and the names of its fields."""
-    features: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    """Each feature, with the features that it needs."""
-    command_features: tuple[str, ...] = ()
-    """Features that the kit tests by running a command itself, which no adapter can claim."""
-    choices: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    """Each choice with its values, the default first."""
-    sweeps: Sequence[Sweep] = ()
-    invariants: Sequence[Invariant] = ()
-    blame: Callable[[Mismatch], Sequence[str]] | None = None
-    """The one or two requirements that a mismatch breaks. Once a scenario is shrunk, whatever is
-    left in it is needed for the failure, and so is evidence."""
-    approves: Callable[[Step, Result], bool] | None = None
-    """Whether an untrusted result lets something go ahead. Wrong approvals are shown first."""
-    repeatability: tuple[str, ...] = ()
-    """What is broken when a result depends on earlier scenarios or on chance."""
-    expectation: Callable[[Steps, Results, frozenset[str]], Results] | None = None
-    """Turns the reference's results into what an implementation with these features owes: it drops
-    what is not owed, and puts `ABSENT` for a key that must not be there."""
-    names: Callable[[Steps], Iterable[Mapping[str, Any]]] | None = None
-    """For each step, the values of names such as `$digest`. The kit puts them in for text equal to
-    a name, in fixtures and generated scenarios, before anything else sees the steps. So they stay
-    right while a scenario shrinks. It takes any JSON."""
-    simplify: Callable[[Steps], Iterable[Steps]] | None = None
-    """Simpler scenarios for the shrinker to try. By itself it drops steps, list elements and keys,
-    removes or renames an identifier everywhere, and lowers numbers."""
-    figures: Callable[[Steps, Results, Results], Sequence[Figure]] | None = None
-    """Pictures of a specified scenario, from its steps, what was owed and the untrusted results."""
-    faults: Callable[[], Sequence[Fault]] = tuple
-    """A function, so that an ordinary run does not import them."""

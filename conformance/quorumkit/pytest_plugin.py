@@ -5,12 +5,14 @@ import sys
 
 import pytest
 
+from quorumkit.profiles import COMMAND_OPTIONS
+
 _OPTIONS = {
     "exec": "CMD",
     "python": "MODULE:NAME",
     "url": "URL",
     "header": "'NAME: VALUE'",
-    "gate-cli": "CMD",
+    **dict.fromkeys(COMMAND_OPTIONS, "CMD"),
     "feature": "NAME",
     "choice": "K=V",
     "timeout": "SECONDS",
@@ -48,7 +50,7 @@ def pytest_configure(config: pytest.Config) -> None:
     if arguments or names or config.getoption("--quorumkit"):
         if sys.platform == "win32":
             raise pytest.UsageError("quorumkit: Windows is not supported")
-        from quorumkit.cli._pytest import Conformance
+        from quorumkit._kit.cli.pytest_items import Conformance
 
         config.pluginmanager.register(Conformance(arguments, names))
 

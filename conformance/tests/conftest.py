@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
-from quorumkit.cli import main
+from quorumkit._kit.cli import main
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")

@@ -6,15 +6,16 @@ from pathlib import Path
 
 import click
 
-from quorumkit.authoring.schemas import fixture_schema, report_schema
-from quorumkit.cli import main
-from quorumkit.corpus import load_corpus
-from quorumkit.corpus.editions import LOCK, NEWEST, Locked, lock_text, read_lock
-from quorumkit.reporting.storage import write_whole
-from quorumkit.reporting.traceability import traceability
-from quorumkit.running import Run, Settings
-from quorumkit.running.digests import scenario_hash
-from quorumkit.running.reference import reference_transport
+from quorumkit._kit.authoring.schemas import fixture_schema, report_schema
+from quorumkit._kit.cli import main
+from quorumkit._kit.corpus import load_corpus
+from quorumkit._kit.digests import scenario_hash
+from quorumkit._kit.editions import LOCK, NEWEST, Locked, lock_text, read_lock
+from quorumkit._kit.plan import Settings
+from quorumkit._kit.report.storage import write_whole
+from quorumkit._kit.report.traceability import traceability
+from quorumkit._kit.run import Run
+from quorumkit._kit.transports.inprocess import reference_transport
 
 ROOT = Path(__file__).parents[2]
 COMMANDS = "docs/commands.md"

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from quorumkit_reference.protocol._responder import MAX_MESSAGE
+from _quorumkit_common.lines import MAX_MESSAGE
 
 SERVE = [sys.executable, "-m", "quorumkit_reference", "serve"]
 HELLO = '{"cmd": "hello", "protocol": 1}'

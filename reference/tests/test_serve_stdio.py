@@ -8,14 +8,14 @@ from subprocess import PIPE
 
 import pytest
 
-from quorumkit_reference.protocol._responder import MAX_MESSAGE
+from _quorumkit_common.lines import MAX_MESSAGE
 
 SERVE = [sys.executable, "-m", "quorumkit_reference", "serve"]
 HELLO = b'{"cmd": "hello", "protocol": 1}\n'
 BUFFERED = {key: value for key, value in os.environ.items() if key != "PYTHONUNBUFFERED"}
 UNRULY = """
 import os
-from quorumkit_reference.protocol.stdio import serve
+from _quorumkit_common.serving import serve
 
 def run(profile, steps):
     if profile == "noisy":
@@ -23,7 +23,8 @@ def run(profile, steps):
         os.write(1, b"from a library")
     if profile == "crash":
         raise KeyError("lost")
-    return {"nan": [{"x": float("nan")}], "object": [{"x": object()}]}.get(profile, steps)
+    odd = {"nan": [{"x": float("nan")}], "object": [{"x": object()}]}
+    return odd.get(profile, [*steps, {"half an emoji": chr(0xD83D)}])
 
 print("from start-up")
 serve({"implementation": {"name": "unruly"}}, run)
@@ -85,11 +86,11 @@ def test_a_bad_line_is_named_and_the_next_is_answered():
 
 
 def test_nothing_that_an_implementation_does_spoils_the_wire():
-    step = {"half an emoji": "\ud83d", "nothing": None}
+    step = {"nothing": None}
     profiles = ["noisy", "crash", "nan", "object"]
     data = b"".join(request(id, profile, step) for id, profile in enumerate(profiles))
     (noisy, crash, nan, other), errors = converse([sys.executable, "-c", UNRULY], data)
-    assert noisy == {"id": 0, "results": [step]}
+    assert noisy == {"id": 0, "results": [step, {"half an emoji": "\ud83d"}]}
     assert (crash["id"], crash["fault"]) == (1, "KeyError: 'lost' (<string>:10)")
     assert "not JSON compliant" in nan["fault"]
     assert "unsupported" in other["fault"]

@@ -1,1 +1,23 @@
-"""The built-in profiles, one package each."""
+"""The built-in profiles, one package each. They are written with `quorumkit.plugin` alone."""
+
+from typing import NamedTuple
+
+from quorumkit._kit import paths
+
+FIXTURES = paths.FIXTURES
+
+
+class CommandOption(NamedTuple):
+    """An option of `quorumkit run` that tests a profile's own command line, with no adapter."""
+
+    help: str
+    transport: str
+    """The class that runs the command, as `module:name`, so that `--help` need not import it."""
+
+
+COMMAND_OPTIONS = {
+    "gate-cli": CommandOption(
+        "An arbiter command: the part before --votes.",
+        "quorumkit.profiles.gate.transport:ArbiterCommand",
+    )
+}

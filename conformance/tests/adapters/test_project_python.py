@@ -8,7 +8,7 @@ from textwrap import indent
 
 import pytest
 
-from quorumkit.adapters.python import host_command
+from quorumkit._kit.transports.python import host_command
 from tests_support.samples import tallies
 
 PASSES = {"ada": "pass", "bo": "pass"}

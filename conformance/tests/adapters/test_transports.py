@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from quorumkit.adapters._secrets import shown_command
+from quorumkit._kit.transports.secrets import shown_command
 from tests_support.samples import adapter, tallies
 
 FIXTURES = ("--depth", "fixtures")

@@ -17,11 +17,12 @@ from urllib.parse import quote
 import pytest
 from click.testing import CliRunner
 
-from quorumkit.adapters import Breakdown, Claim, _http_client
-from quorumkit.adapters.web import Web
-from quorumkit.cli import main
-from quorumkit.errors import AdapterDidNotStart
-from quorumkit.running.session import Session
+from quorumkit._kit.cli import main
+from quorumkit._kit.errors import AdapterDidNotStart
+from quorumkit._kit.session import Session
+from quorumkit._kit.transports import Claim, Crash
+from quorumkit._kit.transports import http as http_transport
+from quorumkit._kit.transports.http import HttpTransport
 from tests_support.samples import tallies
 from tests_support.web_server import PATIENCE, Handler, serving
 
@@ -44,7 +45,7 @@ def waits(monkeypatch):
     """The waits on Retry-After, which are recorded and take no time."""
     waits = []
     clock = SimpleNamespace(sleep=waits.append, monotonic=time.monotonic)
-    monkeypatch.setattr(_http_client, "time", clock)
+    monkeypatch.setattr(http_transport, "time", clock)
     return waits
 
 
@@ -53,10 +54,10 @@ def scenarios(voters):
 
 
 def outcomes(web, voters):
-    """For each scenario up to the first breakdown, the voter that its reply names."""
+    """For each scenario up to the first crash, the voter that its reply names."""
     with Session(web) as session:
         replies = list(session.run(CLAIM, scenarios(voters)))
-    return [reply if isinstance(reply, Breakdown) else reply[0]["voter"] for reply in replies]
+    return [reply if isinstance(reply, Crash) else reply[0]["voter"] for reply in replies]
 
 
 def slow_headers(handler, start=b"HTTP/1.1 200 OK\r\nX-Padding: "):
@@ -176,34 +177,40 @@ def test_no_proxy_is_used(server, monkeypatch):
         for name in ("http_proxy", "https_proxy", "all_proxy"):
             monkeypatch.setenv(name, proxy.url)
         monkeypatch.setenv("no_proxy", "")
-        assert outcomes(Web(server.url, [], PATIENCE), ["ada"]) == ["ada"]
+        assert outcomes(HttpTransport(server.url, [], PATIENCE), ["ada"]) == ["ada"]
     assert proxy.connections == 0
 
 
 def test_a_certificate_that_is_not_trusted_is_refused(tmp_path):
     with serving(tmp_path / "certificate.pem") as server:
-        web = Web(server.url, [], PATIENCE)
+        web = HttpTransport(server.url, [], PATIENCE)
         with pytest.raises(AdapterDidNotStart, match="certificate verify failed"):
             web.connect()
 
 
 def test_a_compressed_reply_is_read(server):
     server.behave = lambda h: h.send(200, gzip.compress(h.reply()), Content_Encoding="gzip")
-    assert outcomes(Web(server.url, [], PATIENCE), ["ada"]) == ["ada"]
+    assert outcomes(HttpTransport(server.url, [], PATIENCE), ["ada"]) == ["ada"]
 
 
 def test_the_client_is_imported_only_for_a_url(tmp_path):
-    words = [sys.executable, "-X", "importtime", "-c", "from quorumkit.cli import main; main()"]
+    words = [
+        sys.executable,
+        "-X",
+        "importtime",
+        "-c",
+        "from quorumkit._kit.cli import main; main()",
+    ]
     words += ["run", "--profile", "threshold", "--depth", "fixtures"]
     done = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True, timeout=120)
     assert done.returncode == 0
-    assert "quorumkit.adapters.wire" in done.stderr and "urllib3" not in done.stderr
+    assert "quorumkit._kit.transports.wire" in done.stderr and "urllib3" not in done.stderr
 
 
 @BOTH_WIDTHS
 def test_a_crash_on_every_tenth_request_is_an_error(server, jobs):
     server.behave = lambda handler: handler.answer() if handler.number % 10 else handler.drop()
-    web = Web(server.url, [], PATIENCE, jobs)
+    web = HttpTransport(server.url, [], PATIENCE, jobs)
     *answered, last = outcomes(web, VOTERS)
     assert answered == VOTERS[: len(answered)]
     assert last.kind == "crash"
@@ -222,7 +229,7 @@ def test_one_crash_on_a_new_connection_is_an_error_though_it_never_recurs(kit, s
 
 def test_a_close_that_is_seen_before_sending_is_harmless(server):
     server.behave = lambda handler: (handler.answer(), handler.drop())
-    web = Web(server.url, [], PATIENCE)
+    web = HttpTransport(server.url, [], PATIENCE)
     with contextlib.closing(web.connect()) as connection:
         for steps in scenarios(["ada", "bo"]):
             assert server.closed.acquire(timeout=PATIENCE)
@@ -234,7 +241,7 @@ def test_a_close_that_is_seen_before_sending_is_harmless(server):
 @pytest.mark.parametrize("close", [Handler.drop, busy(408, Connection="close")])
 def test_a_close_that_crosses_a_request_is_noted_and_not_blamed(server, close, jobs):
     server.behave = lambda handler: close(handler) if handler.earlier else handler.answer()
-    web = Web(server.url, [], PATIENCE, jobs)
+    web = HttpTransport(server.url, [], PATIENCE, jobs)
     assert outcomes(web, VOTERS) == VOTERS
     (note,) = web.notes
     assert "closed a reused connection" in note
@@ -243,7 +250,7 @@ def test_a_close_that_crosses_a_request_is_noted_and_not_blamed(server, close, j
 @BOTH_WIDTHS
 def test_a_server_may_close_after_each_reply_without_saying_so(server, jobs):
     server.behave = lambda handler: (handler.answer(), handler.drop())
-    assert outcomes(Web(server.url, [], PATIENCE, jobs), VOTERS) == VOTERS
+    assert outcomes(HttpTransport(server.url, [], PATIENCE, jobs), VOTERS) == VOTERS
 
 
 @pytest.mark.parametrize("status", [429, 503])
@@ -253,7 +260,7 @@ def test_a_busy_server_is_waited_for(server, waits, status, number):
     server.behave = lambda handler: (refuse if handler.number == number else Handler.answer)(
         handler
     )
-    web = Web(server.url, [], PATIENCE)
+    web = HttpTransport(server.url, [], PATIENCE)
     assert outcomes(web, ["ada", "bo"]) == ["ada", "bo"]
     assert waits == [7]
     (note,) = web.notes
@@ -264,14 +271,14 @@ def test_a_wait_until_a_date_does_not_count_against_the_time_out(server):
     until = int(time.time()) + 3
     refuse = busy(Retry_After=email.utils.formatdate(until, usegmt=True))
     server.on("ada", lambda handler: (refuse if time.time() < until else Handler.answer)(handler))
-    assert outcomes(Web(server.url, [], 1.5), ["ada"]) == ["ada"]
+    assert outcomes(HttpTransport(server.url, [], 1.5), ["ada"]) == ["ada"]
     assert server.voters.count("ada") <= 3
 
 
 def test_requests_in_flight_together_share_one_wait(server, waits):
     refuse = busy(Retry_After=5)
     server.behave = lambda h: (refuse if server.voters.count(h.voter) == 1 else Handler.answer)(h)
-    assert outcomes(Web(server.url, [], PATIENCE, 4), VOTERS[:4]) == VOTERS[:4]
+    assert outcomes(HttpTransport(server.url, [], PATIENCE, 4), VOTERS[:4]) == VOTERS[:4]
     assert waits == [5, 5]  # The first is for `hello`.
 
 
@@ -286,14 +293,16 @@ def test_a_server_that_is_always_busy_costs_a_run_one_minute_at_most(kit, waits,
 
 
 def test_a_reply_that_holds_a_secret_is_judged_as_it_was_sent(server):
-    web = Web(server.url, ["X-Tenant: acme-1", f"Authorization: Bearer {TOKEN}"], PATIENCE)
+    web = HttpTransport(
+        server.url, ["X-Tenant: acme-1", f"Authorization: Bearer {TOKEN}"], PATIENCE
+    )
     assert outcomes(web, ["acme-1", TOKEN]) == ["acme-1", TOKEN]
     assert set(web.traits.secrets) == {"acme-1", TOKEN, f"Bearer {TOKEN}"}
 
 
 def test_each_part_of_a_url_or_cookie_that_may_be_echoed_is_a_secret():
     url = "http://ada:pass%40word@127.0.0.1/?key=a%2Fb+cdef"
-    secrets = Web(url, ["Cookie: a=first-1; b=second-2"], 1).traits.secrets
+    secrets = HttpTransport(url, ["Cookie: a=first-1; b=second-2"], 1).traits.secrets
     assert {"pass@word", "a/b cdef", "a%2Fb+cdef", "first-1", "second-2"} <= set(secrets)
 
 
@@ -326,19 +335,21 @@ def test_no_breakdown_shows_a_secret_even_where_its_text_is_cut(status, frame, c
     body = frame.replace("%s", "." * (cut - 8) + spelt).encode()
     with serving() as server:
         server.on("ada", lambda h: h.send(status, body) if status else h.wfile.write(body))
-        (breakdown,) = outcomes(Web(server.url, [f"X-Api-Key: {ODD_TOKEN}"], PATIENCE), ["ada"])
-    assert "***" in str(breakdown) and "Zq9" not in str(breakdown)
+        (crash,) = outcomes(
+            HttpTransport(server.url, [f"X-Api-Key: {ODD_TOKEN}"], PATIENCE), ["ada"]
+        )
+    assert "***" in str(crash) and "Zq9" not in str(crash)
 
 
 def test_a_bad_hello_shows_no_secret(server):
     server.on(None, lambda handler: handler.send(200, f"who is {TOKEN}?".encode()))
     with pytest.raises(AdapterDidNotStart, match=r"who is \*\*\*\?"):
-        Web(server.url, [f"Authorization: Bearer {TOKEN}"], PATIENCE).connect()
+        HttpTransport(server.url, [f"Authorization: Bearer {TOKEN}"], PATIENCE).connect()
 
 
 def test_one_job_uses_one_socket_for_every_connection(server):
     server.single_threaded = True
-    web = Web(server.url, [], PATIENCE)
+    web = HttpTransport(server.url, [], PATIENCE)
     with contextlib.closing(web.connect()):
         assert outcomes(web, VOTERS) == VOTERS
     assert (server.connections, web.notes) == (1, [])
@@ -347,14 +358,14 @@ def test_one_job_uses_one_socket_for_every_connection(server):
 def test_jobs_are_in_flight_together_and_answered_in_order(server):
     together = threading.Barrier(5, timeout=PATIENCE)
     server.behave = lambda handler: (handler.voter and together.wait(), handler.answer())
-    web = Web(server.url, [], PATIENCE, 5)
+    web = HttpTransport(server.url, [], PATIENCE, 5)
     assert outcomes(web, VOTERS) == VOTERS
     assert (server.connections, web.notes, web.traits.parallel) == (5, [], False)
 
 
 def test_a_single_threaded_server_is_not_blamed_for_jobs(server):
     server.single_threaded = True
-    web = Web(server.url, [], 2, 4)
+    web = HttpTransport(server.url, [], 2, 4)
     assert outcomes(web, VOTERS) == VOTERS
     (note,) = web.notes
     assert "one at a time" in note
@@ -365,12 +376,12 @@ def test_a_single_threaded_server_is_not_blamed_for_jobs(server):
 )
 def test_among_jobs_the_right_scenario_is_blamed(server, misbehave, kind):
     server.on("v6", misbehave)
-    *answered, last = outcomes(Web(server.url, [], 1, 4), VOTERS)
+    *answered, last = outcomes(HttpTransport(server.url, [], 1, 4), VOTERS)
     assert (answered, last.kind) == (VOTERS[:6], kind)
 
 
 def test_a_connection_made_between_two_replies_disturbs_no_job(server):
-    web = Web(server.url, [], PATIENCE, 4)
+    web = HttpTransport(server.url, [], PATIENCE, 4)
     with contextlib.closing(web.connect()) as connection:
         for voter, reply in zip(
             VOTERS[:6], connection.exchange(CLAIM, scenarios(VOTERS)), strict=False
@@ -396,14 +407,14 @@ def test_ctrl_c_ends_a_wait_and_close_leaves_no_thread_or_socket(server, ctrl_c,
 
     server.on("v1", interrupt)
     with pytest.raises(KeyboardInterrupt):
-        outcomes(Web(server.url, [], PATIENCE, jobs), VOTERS)
+        outcomes(HttpTransport(server.url, [], PATIENCE, jobs), VOTERS)
     assert server.voters.count("v1") == 1
     assert_nothing_is_left(server)
 
 
 def test_close_ends_the_requests_that_are_in_flight(server):
     server.behave = lambda h: h.answer() if h.voter in (None, "v0") else h.hang()
-    connection = Web(server.url, [], PATIENCE, 4).connect()
+    connection = HttpTransport(server.url, [], PATIENCE, 4).connect()
     replies = connection.exchange(CLAIM, scenarios(VOTERS))
     assert next(replies)[0]["voter"] == "v0"
     connection.close()

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from quorumkit.adapters import Breakdown, Broken, wire
+from quorumkit._kit.transports import ConnectionLost, Crash, wire
 from tests_support.fuzzing import damaged, json_values
 from tests_support.samples import ROOT
 
@@ -40,7 +40,7 @@ def test_a_reply_may_stop_at_a_step_that_is_not_implemented():
     [b'{"id": true, "results": [{}]}', b'{"id": 1}', b'{"id": 1, "results": [1]}', b"[]"],
 )
 def test_a_malformed_reply_breaks_the_connection(line):
-    with pytest.raises(Broken):
+    with pytest.raises(ConnectionLost):
         wire.decode_reply(line, 1, STEPS)
 
 
@@ -60,14 +60,14 @@ def test_a_malformed_reply_breaks_the_connection(line):
     ],
 )
 def test_a_repeated_key_is_a_breach_that_names_it(line, key):
-    with pytest.raises(Broken) as raised:
+    with pytest.raises(ConnectionLost) as raised:
         wire.decode_reply(line, 1, STEPS)
-    assert raised.value.breakdown.kind == "protocol"
-    assert f"repeats the key '{key}'" in raised.value.breakdown.message
+    assert raised.value.crash.kind == "protocol"
+    assert f"repeats the key '{key}'" in raised.value.crash.message
 
 
 def test_hello_may_not_repeat_a_key():
-    with pytest.raises(Broken, match="repeats the key 'gate'"):
+    with pytest.raises(ConnectionLost, match="repeats the key 'gate'"):
         wire.decode_hello(HELLO.replace(b'"gate"', b'"gate": {}, "gate"'))
 
 
@@ -91,7 +91,7 @@ def objects_of(values):
 )
 def test_a_reply_is_refused_exactly_when_it_repeats_a_key(frame, drawn):
     text, repeats = drawn
-    with pytest.raises(Broken, match="repeats") if repeats else contextlib.nullcontext():
+    with pytest.raises(ConnectionLost, match="repeats") if repeats else contextlib.nullcontext():
         assert len(wire.decode_reply((frame % text).encode(), 1, STEPS)) == 1
 
 
@@ -107,9 +107,9 @@ def test_a_request_is_one_line_for_every_line_reader():
     )
 )
 def test_any_line_gives_a_value_or_a_named_error(line):
-    with contextlib.suppress(Broken):
-        assert isinstance(wire.decode_reply(line, 1, STEPS), list | Breakdown)
-    with contextlib.suppress(Broken):
+    with contextlib.suppress(ConnectionLost):
+        assert isinstance(wire.decode_reply(line, 1, STEPS), list | Crash)
+    with contextlib.suppress(ConnectionLost):
         assert wire.decode_hello(line).implementation.name
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from quorumkit.corpus import Suites
+from quorumkit._kit.suites import Suites
 from tests_support.samples import tallies
 
 

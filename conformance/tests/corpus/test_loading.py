@@ -6,9 +6,10 @@ import yaml
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from quorumkit.authoring.lint import lint
-from quorumkit.corpus import Suites, load_corpus
-from quorumkit.errors import BadFiles
+from quorumkit._kit.authoring.lint import lint
+from quorumkit._kit.corpus import load_corpus
+from quorumkit._kit.errors import BadFiles
+from quorumkit._kit.suites import Suites
 from tests_support.fuzzing import damaged, with_a_part_replaced
 from tests_support.samples import TIE, tallies
 
@@ -61,12 +62,12 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, content):
     folder.mkdir()
     written(folder, content, "own.yml")
     (check,) = load(folder).checks.values()
-    assert [(probe.scenario.title, probe.expect) for probe in check.probes] == [
+    assert [(assertion.scenario.title, assertion.expect) for assertion in check.assertions] == [
         ("1 approvals", {"approve": 1}),
         ("2 approvals", {"approve": 2}),
     ]
     votes = [*VOTES, {"vote": "approve", "voter": "é2"}]
-    assert check.probes[1].scenario.steps == [{"op": "tally", "votes": votes}]
+    assert check.assertions[1].scenario.steps == [{"op": "tally", "votes": votes}]
 
 
 def test_json_with_tabs_and_escaped_emoji_is_read(tmp_path):
@@ -81,7 +82,7 @@ def test_a_macro_that_is_spelt_with_an_escape_is_expanded(tmp_path):
     step = {"op": "tally", "votes": [{"$splice": []}], "checks": [check]}
     text = json.dumps({"profile": "threshold", "scenarios": [{"title": "t", "steps": [step]}]})
     corpus = load(written(tmp_path, text.replace("$", "\\u0024"), "own.json"))
-    assert corpus.checks["c"].probes[0].scenario.steps == [{"op": "tally", "votes": []}]
+    assert corpus.checks["c"].assertions[0].scenario.steps == [{"op": "tally", "votes": []}]
 
 
 BOMB = "a: &a [1,1,1,1,1,1,1,1,1,1]\n" + "".join(f"a{n}: &a [{'*a,' * 10}]\n" for n in range(9))
@@ -96,6 +97,7 @@ BOMB = "a: &a [1,1,1,1,1,1,1,1,1,1]\n" + "".join(f"a{n}: &a [{'*a,' * 10}]\n" fo
         (f"{CLEAN}---\nprofile: gate\n", ":19: a second document"),
         (f"{CLEAN}profile: gate\n", ":19: the key 'profile' repeats that on line 2"),
         (f"format: 2\n{CLEAN}", ":1: format 2 is not 1; upgrade quorumkit"),
+        (f"format: '1'\n{CLEAN}", ":1: `format` must be a number"),
         (f"```yaml\n{CLEAN}```\n", ":1: a Markdown fence"),
         (CLEAN.replace("profile: ", "profile:\xa0"), ":2: a no-break space"),
         ("- a\n", ":1: a fixture file must be a mapping"),

@@ -1,6 +1,6 @@
 import pytest
 
-from quorumkit.corpus.matching import difference, parse_path, select
+from quorumkit._kit.matching import difference, parse_path, select
 from quorumkit.plugin import ABSENT, Shape, fields
 
 PLAIN = Shape()

@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 
-from quorumkit.errors import FileProblem
-from quorumkit.spec import parse_spec
+from _quorumkit_common.errors import FileProblem
+from quorumkit._kit.spec import parse_spec
 from tests_support.fuzzing import damaged
 
 SPEC = """\

@@ -7,10 +7,10 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from quorumkit.gating.baseline import applied
-from quorumkit.gating.baseline_file import Baseline, read_baseline, write_baseline
-from quorumkit.gating.recording import updated
-from quorumkit.reporting.grading import exit_status
+from quorumkit._kit.gating.baseline import applied
+from quorumkit._kit.gating.baseline_file import Baseline, read_baseline, write_baseline
+from quorumkit._kit.gating.recording import updated
+from quorumkit._kit.report.grading import exit_status
 from tests_support import weighted
 from tests_support.fuzzing import json_values
 from tests_support.samples import TIE, adapter, miscounts, tallies, with_rows

@@ -9,9 +9,9 @@ import pytest
 from click.testing import CliRunner
 from cryptography.hazmat.primitives.serialization import load_pem_public_key
 
-from quorumkit.certifying.subjects import Subject
-from quorumkit.cli import main
-from quorumkit.errors import FileProblem
+from _quorumkit_common.errors import FileProblem
+from quorumkit._kit.cli import main
+from quorumkit._kit.gating.certificates import Subject
 from tests_support.samples import adapter
 
 CERTIFY = ("--subject", "sample.py", "--key", "key.pem", "--output", "cert.json")

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from quorumkit.gating.changes import changes
+from quorumkit._kit.gating.changes import changes
 from tests_support.samples import adapter, miscounts, tallies, with_rows
 from tests_support.weighted import SWEEP, large_third, loses_total, report_on
 

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from quorumkit.corpus import load_corpus
-from quorumkit.corpus.editions import read_lock
+from quorumkit._kit.corpus import load_corpus
+from quorumkit._kit.editions import read_lock
 from tests_support.samples import HALF_APPROVES, TIE, adapter, tallies
 
 INVARIANT = "renaming the participants never changes an outcome"

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from quorumkit.gating.shards import merged
+from quorumkit._kit.gating.shards import merged
 from tests_support.samples import adapter, miscounts, tallies
 from tests_support.weighted import large_third, loses_total, report_on
 

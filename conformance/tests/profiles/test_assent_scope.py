@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from quorumkit._json import replaced
+from quorumkit._kit.values import replaced
 from quorumkit.plugin import Scope, Unspecified
 from quorumkit.profiles.assent import PROFILE
 from quorumkit.profiles.assent import steps as build
@@ -37,12 +37,12 @@ def with_entry(**changes):
 @pytest.mark.parametrize(
     ("steps", "reason"),
     [
-        ([ACCEPT], "begins with"),
+        ([ACCEPT], "must begin with"),
         ([OPEN, OPEN], "only one"),
         ([opening(version=0), build.DECIDE], "must be refused"),
         ([opening(id="")], "empty"),
         ([opening(recipients=["a", ""])], "empty"),
-        ([opening(version=1.0)], "fraction"),
+        ([opening(version=1.0)], "written as 2.0"),
         ([opening(expires=2**53)], "2\\^53"),
         ([opening(id="\ud800")], "surrogate"),
         ([opening(silence_agreed_by=["a", "a"])], "repeats"),
@@ -57,8 +57,8 @@ def with_entry(**changes):
         ([OPEN, build.receipt("a", "seen")], "kind"),
         ([OPEN, build.advance(-1)], "seconds"),
         ([OPEN, build.advance(2**52), build.advance(2**52)], "clock"),
-        ([OPEN, build.amend(TERMS["items"], 200.0)], "fraction"),
-        ([build.adopt(RECORD, signature="x")], "keys"),
+        ([OPEN, build.amend(TERMS["items"], 200.0)], "written as 2.0"),
+        ([build.adopt(RECORD, signature="x")], "unknown field"),
         ([build.adopt(RECORD, answers=[A2, A1, B1, B2])], "order"),
         ([build.adopt(RECORD, answers=[A1, A2, B1, B2, A1])], "order"),
         ([build.adopt(RECORD, delegations=[GRANT, build.grant("a", "b", ["i1"])])], "order"),

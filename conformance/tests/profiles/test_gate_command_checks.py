@@ -5,9 +5,13 @@ import sys
 
 import pytest
 
-from quorumkit.corpus import Suites, load_corpus
-from quorumkit.profiles.gate.command import GateCommand, _examiner, _reference
-from quorumkit.running import Run, Settings
+from quorumkit._kit.corpus import load_corpus
+from quorumkit._kit.plan import Settings
+from quorumkit._kit.run import Run
+from quorumkit._kit.suites import Suites
+from quorumkit.profiles.gate import transport
+from quorumkit.profiles.gate.command import _run_reference
+from tests_support.arbiters import arbiter_command
 
 # Just enough of an arbiter for the `cli` fixtures. Its first argument is its mistake.
 TINY = r"""
@@ -75,7 +79,9 @@ def cli_checks():
 
 
 def report_on(command, *, jobs=2, **settings):
-    with Run(corpus(), GateCommand(command, timeout=60, jobs=jobs), Settings(**settings)) as run:
+    with Run(
+        corpus(), arbiter_command(command, timeout=60, jobs=jobs), Settings(**settings)
+    ) as run:
         return run.execute()
 
 
@@ -87,7 +93,7 @@ def failing(entries):
 def tiny_report(mistake):
     with pytest.MonkeyPatch.context() as patch:
         if mistake != "prints-the-time":
-            patch.setattr(_examiner, "_CLOCK_TICK", 0)
+            patch.setattr(transport, "_CLOCK_TICK", 0)
         return report_on([sys.executable, "-IS", "-c", TINY, mistake], checks=cli_checks())
 
 
@@ -127,10 +133,10 @@ def test_the_reference_command_conforms(monkeypatch, features, choices):
     def run_here(command, cwd, timeout, stop):
         with monkeypatch.context() as patch:
             patch.chdir(cwd)
-            return _reference._run(command[1:])
+            return _run_reference(command[1:])
 
-    monkeypatch.setattr(_examiner, "run_once", run_here)
-    monkeypatch.setattr(_examiner, "_CLOCK_TICK", 0)
+    monkeypatch.setattr(transport, "run_once", run_here)
+    monkeypatch.setattr(transport, "_CLOCK_TICK", 0)
     command = ["reference", "consilium", "verdict", *(f"--choice={each}" for each in choices)]
     report = report_on(command, jobs=1, features=features, choices=choices)
     assert (report.verdict, failing(report.checks)) == ("conforms", set())

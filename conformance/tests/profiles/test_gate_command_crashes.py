@@ -7,11 +7,11 @@ import tempfile
 
 import pytest
 
-from quorumkit.adapters import Breakdown, Claim
-from quorumkit.errors import AdapterDidNotStart
+from quorumkit._kit.errors import AdapterDidNotStart
+from quorumkit._kit.transports import Claim, Crash
 from quorumkit.profiles.gate import PROFILE
-from quorumkit.profiles.gate.command import GateCommand
-from quorumkit.profiles.gate.panels import DEFAULT_ROSTER, approvals, panel
+from quorumkit.profiles.gate.steps import DEFAULT_ROSTER, approvals, panel
+from tests_support.arbiters import arbiter_command
 
 CLAIM = Claim("gate", frozenset({"cli"}), {k: v[0] for k, v in PROFILE.choices.items()})
 VALID = panel(DEFAULT_ROSTER, approvals(DEFAULT_ROSTER), {"cost_ceiling": "low"})
@@ -30,7 +30,7 @@ def no_file_is_left(tmp_path, monkeypatch):
 def connected(script, *, when="quorum", timeout=60):
     """A command that runs `script` when its gate file has that word, and otherwise approves."""
     whole = f"if grep -qs {when} gate.yaml; then {script}; fi; echo 'verdict: should-implement'"
-    command = GateCommand(["sh", "-c", whole, "sh"], timeout=timeout, jobs=2)
+    command = arbiter_command(["sh", "-c", whole, "sh"], timeout=timeout, jobs=2)
     return contextlib.closing(command.connect())
 
 
@@ -56,12 +56,12 @@ def lifeline(tmp_path):
 
 def test_a_command_that_does_not_exist_did_not_start():
     with pytest.raises(AdapterDidNotStart, match="could not be started"):
-        GateCommand(["./no-such-arbiter"], timeout=1, jobs=1).connect()
+        arbiter_command(["./no-such-arbiter"], timeout=1, jobs=1).connect()
 
 
 def test_a_command_that_fails_on_the_plain_panel_did_not_start():
     with pytest.raises(AdapterDidNotStart, match=r"(?s)status 4.*no licence"):
-        GateCommand(["sh", "-c", "echo no licence >&2; exit 4"], timeout=60, jobs=1).connect()
+        arbiter_command(["sh", "-c", "echo no licence >&2; exit 4"], timeout=60, jobs=1).connect()
 
 
 def test_another_status_than_zero_is_a_refusal_when_the_twin_works():
@@ -81,7 +81,7 @@ def test_another_status_than_zero_is_a_refusal_when_the_twin_works():
 )
 def test_a_crash_is_never_a_refusal(script, options, kind, words):
     reply = reply_to(INVALID, script, **options)
-    assert isinstance(reply, Breakdown)
+    assert isinstance(reply, Crash)
     assert reply.kind == kind
     assert words in reply.message
 

@@ -6,12 +6,11 @@ import yaml
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from quorumkit.profiles.gate.command._anchoring import anchored
-from quorumkit.profiles.gate.command._files import laid_out
-from quorumkit.profiles.gate.command._names import stand_ins
-from quorumkit.profiles.gate.command._yaml import dump
-from quorumkit.profiles.gate.panels import DEFAULT_ROSTER, approvals, panel
-from quorumkit_reference.yamlfile import parse_yaml
+from _quorumkit_common.yaml_writer import yaml_for_programs
+from _quorumkit_common.yamlfile import parse_yaml
+from quorumkit._kit.transports.command import anchored
+from quorumkit.profiles.gate.command import _stand_ins, laid_out
+from quorumkit.profiles.gate.steps import DEFAULT_ROSTER, approvals, panel
 
 TEXT = st.text(max_size=6)
 VALUES = st.recursive(
@@ -31,12 +30,12 @@ def panel_of(*names):
 @example(["no", "No", "y", "~", "007", "1e3", "12:30", "2026-01-01", 1e-7, {"<<": "="}])
 @example(["a\x85b", " \u2028 ", "\ufeff", 'no: "true"\n# fine', "🙂" * 280, "\\n"])
 def test_readers_of_both_versions_of_yaml_get_the_value_back(value):
-    text = dump([value])
+    text = yaml_for_programs([value])
     assert yaml.safe_load(text) == parse_yaml(text, Path("votes.yaml")) == [value]
 
 
 def test_stand_ins_differ_in_case_alone_just_when_the_names_do():
-    names = stand_ins(panel_of("a/b", "A/b", "a b", "stand-in-1", "10", "True", "no", "Auditor"))
+    names = _stand_ins(panel_of("a/b", "A/b", "a b", "stand-in-1", "10", "True", "no", "Auditor"))
     assert names.keys() == {"a/b", "A/b", "a b", "stand-in-1", "10", "True"}
     assert len(set(names.values())) == 6
     assert len({name.lower() for name in names.values()}) == 5
@@ -68,7 +67,7 @@ def project(tmp_path, monkeypatch):
 
 def test_relative_paths_are_anchored_and_other_words_are_not(project):
     command = ["./consilium", "run", "arbiter.py", "--lib=./run", "x" * 999, "consilium"]
-    assert anchored(command) == [
+    assert anchored(command, ("consilium", "verdict")) == [
         *(f"{project}/consilium", "run", f"{project}/arbiter.py", f"--lib={project}/run"),
         *("x" * 999, "consilium"),
     ]
@@ -76,4 +75,4 @@ def test_relative_paths_are_anchored_and_other_words_are_not(project):
 
 def test_python_still_finds_a_module_of_the_directory(project):
     command = [sys.executable, "-m", "arbiter"]
-    assert anchored(command) == ["env", f"PYTHONPATH={project}", *command]
+    assert anchored(command, ("consilium", "verdict")) == ["env", f"PYTHONPATH={project}", *command]

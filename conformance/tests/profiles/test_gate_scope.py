@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from quorumkit.plugin import Scope, Unspecified
 from quorumkit.profiles.gate import PROFILE
-from quorumkit.profiles.gate.panels import DEFAULT_ROSTER, approvals, panel, vote
+from quorumkit.profiles.gate.steps import DEFAULT_ROSTER, approvals, panel, vote
 
 CHOICES = {name: values[0] for name, values in PROFILE.choices.items()}
 VOTES = approvals(DEFAULT_ROSTER)
@@ -42,10 +42,10 @@ def with_roles(*names, group="builders"):
         ({**PLAIN, "gate": {"require_all_builders": "No"}}, "YAML 1.1"),
         ({**PLAIN, "gate": {"require_all_customers": "false"}}, "YAML 1.1"),
         ({**PLAIN, "gate": {"cost_ceiling": "🟡"}}, "colour"),
-        ({**PLAIN, "votes": {}}, "lists"),
-        ({**PLAIN, "roster": [{"name": "qa"}]}, "just"),
+        ({**PLAIN, "votes": {}}, "must be a list"),
+        ({**PLAIN, "roster": [{"name": "qa"}]}, "lacks the required field"),
         ({**PLAIN, "roster": [{"name": "qa", "group": "customers"}]}, "another group"),
-        (with_roles(""), "not empty"),
+        (with_roles(""), "non-empty"),
         (with_roles("é", "É"), "outside ASCII"),
         (with_roles("s\u212aeptic"), "outside ASCII"),
         (with_roles("eng\u0131neer"), "outside ASCII"),
@@ -120,12 +120,12 @@ PLACES = [
 @settings(derandomize=True, database=None, deadline=None, max_examples=60)
 @given(JUNK)
 def test_any_value_is_unspecified_or_has_one_right_result(junk):
-    from quorumkit.profiles.gate.faults import SPECIMEN
+    from quorumkit.faulty.gate import CORRECT
 
     for place in PLACES:
         try:
             classify(step := place(junk))
         except Unspecified:
             continue
-        (ours,), (theirs,) = SPECIMEN()([step], CHOICES), PROFILE.reference([step], CHOICES)
+        (ours,), (theirs,) = CORRECT()([step], CHOICES), PROFILE.reference([step], CHOICES)
         assert ours == {key: part for key, part in theirs.items() if key != "message"}

@@ -5,10 +5,10 @@ from random import Random
 
 import pytest
 
-from quorumkit.corpus.matching import difference
+from quorumkit._kit.matching import difference
+from quorumkit.faulty.sensor.correct import Node
 from quorumkit.plugin import Context
-from quorumkit.profiles.sensor import PROFILE, walks
-from quorumkit.profiles.sensor.faults._node import Node
+from quorumkit.profiles.sensor import PROFILE, sweeps
 
 
 class FreeNode(Node):
@@ -39,15 +39,15 @@ def context():
 
 
 def some_walks(count):
-    yield from islice(walks.numeric_walks(context()), count)
-    yield from islice(walks.boolean_walks(context()), count)
+    yield from islice(sweeps.numeric_walk.scenarios(context()), count)
+    yield from islice(sweeps.boolean_walk.scenarios(context()), count)
 
 
 def test_a_node_that_uses_its_freedoms_agrees_with_the_reference_on_walks():
     run, shape = FreeNode.start(), PROFILE.operations["input"].result
     for steps in some_walks(100):
-        for owed, result in zip(PROFILE.reference(steps, {}), run(steps, {}), strict=True):
-            assert difference(owed, result, shape) is None, steps
+        for expected, result in zip(PROFILE.reference(steps, {}), run(steps, {}), strict=True):
+            assert difference(expected, result, shape) is None, steps
 
 
 @pytest.mark.parametrize("invariant", PROFILE.invariants, ids=lambda invariant: invariant.check)
@@ -58,7 +58,7 @@ def test_a_law_holds_for_scenarios_that_it_did_not_draw(invariant):
         pass
 
     def run(steps):
-        if walks.specified(steps) != steps:
+        if sweeps._specified(steps) != steps:
             raise Dropped
         runs.append(steps)
         return PROFILE.reference(steps, {})

@@ -4,9 +4,11 @@ from hypothesis import strategies as st
 
 from quorumkit.plugin import Scope, Unspecified
 from quorumkit.profiles.sensor import PROFILE
-from quorumkit.profiles.sensor.operations import (
+from quorumkit.profiles.sensor.scope import _COMMANDS
+from quorumkit.profiles.sensor.steps import (
     QUERY,
     RESET,
+    Config,
     advance,
     command,
     configure,
@@ -14,8 +16,6 @@ from quorumkit.profiles.sensor.operations import (
     remove,
     restart,
 )
-from quorumkit.profiles.sensor.settings import DEFAULTS
-from quorumkit.profiles.sensor.text import COMMANDS
 
 PLAIN = configure()
 BOOLEAN = configure(mode="boolean")
@@ -150,7 +150,7 @@ def test_a_scenario_needs_the_features_of_its_settings_and_steps(steps, features
     assert classify(*steps).features == features
 
 
-WORDS = st.sampled_from([*sorted(COMMANDS), "atleastn", "boolean", "a", "1e99999999999999999999"])
+WORDS = st.sampled_from([*sorted(_COMMANDS), "atleastn", "boolean", "a", "1e99999999999999999999"])
 JUNK = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=3) | WORDS,
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(WORDS, inner, max_size=2),
@@ -158,7 +158,7 @@ JUNK = st.recursive(
 )
 KEYS = ("topic", "removetopic", "settrigger", "settriggern", "setstale", "setstaleunits")
 MESSAGES = st.fixed_dictionaries({"payload": WORDS | JUNK}, optional=dict.fromkeys(KEYS, JUNK))
-CONFIGS = st.dictionaries(st.sampled_from(sorted(DEFAULTS)), JUNK, max_size=1)
+CONFIGS = st.dictionaries(st.sampled_from(Config.__struct_fields__), JUNK, max_size=1)
 
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=200)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from quorumkit.plugin import Scope, Unspecified
 from quorumkit.profiles.threshold import PROFILE
-from quorumkit.profiles.threshold.proposals import cast, group, proposal, tally
+from quorumkit.profiles.threshold.steps import cast, group, proposal, tally
 
 VALID = proposal("threshold", group(3), cast(3, 1, 1))
 VALIDATION = frozenset({"validation"})
@@ -66,9 +66,9 @@ def test_input_that_is_refused_needs_validation(changes):
         ({"type": "majority", "threshold": 2, "participants": ["a", "a"]}, "another type"),
         ({"type": 7}, "`type`"),
         ({"participants": ["a", ""]}, "`participants`"),
-        ({"participants": ["\ud800"]}, "`participants`"),
+        ({"participants": ["\ud800"]}, "lone surrogate"),
         ({"votes": None}, "`votes`"),
-        ({"votes": [{"voter": "a"}]}, "each vote"),
+        ({"votes": [{"voter": "a"}]}, "lacks the required field `vote`"),
         ({"votes": [vote("a", True)]}, "`vote`"),
         *(({"now": value}, "`now`") for value in (-1, 1.0, 2**53 + 1, "5", True)),
         *(({"threshold": value}, "`threshold`") for value in (None, 2.0, 2**53 + 1, 1e300)),

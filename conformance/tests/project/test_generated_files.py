@@ -4,8 +4,8 @@ import runpy
 import jsonschema
 import pytest
 
-from quorumkit.corpus import load_corpus
-from quorumkit_reference.yamlfile import read_yaml
+from _quorumkit_common.yamlfile import read_yaml
+from quorumkit._kit.corpus import load_corpus
 from tests_support.samples import ROOT
 
 
@@ -21,7 +21,9 @@ def test_no_generated_file_is_stale():
 
 
 def test_every_requirement_has_a_fixture(corpus):
-    tested = {id for check in corpus.checks.values() if check.probes for id in check.requirements}
+    tested = {
+        id for check in corpus.checks.values() if check.assertions for id in check.requirements
+    }
     assert tested == {id for suite in corpus.suites.values() for id in suite.spec.requirements}
 
 

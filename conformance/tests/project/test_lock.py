@@ -6,9 +6,10 @@ from dataclasses import replace
 import msgspec
 import pytest
 
-from quorumkit.corpus import Suites, load_corpus
-from quorumkit.corpus.editions import read_lock
-from quorumkit.running.digests import scenario_hash
+from quorumkit._kit.corpus import load_corpus
+from quorumkit._kit.digests import scenario_hash
+from quorumkit._kit.editions import read_lock
+from quorumkit._kit.suites import Suites
 from tests_support.samples import ROOT, TIE
 from tests_support.strength import corpus_of
 
@@ -36,8 +37,8 @@ def test_a_change_to_any_kind_of_check_changes_its_hash():
         hash = scenario_hash(changed, corpus.suites["threshold"], with_deep=True)
         return hash != read_lock()[name].hash
 
-    (probe,) = corpus.checks[TIE].probes
-    assert has_drifted(TIE, probes=(msgspec.structs.replace(probe, expect={"outcome": "x"}),))
+    (probe,) = corpus.checks[TIE].assertions
+    assert has_drifted(TIE, assertions=(msgspec.structs.replace(probe, expect={"outcome": "x"}),))
     assert has_drifted(TIE, requirements=("THR-12",))
     assert not has_drifted(TIE, protects="Other words")
     name = "renaming the participants never changes an outcome"

@@ -12,7 +12,15 @@ import yaml
 from quorumkit import __version__
 from tests_support.samples import ROOT
 
-SHIPPED = ("conformance", "reference", "fixtures", "pyproject.toml", "README.md", "LICENSE")
+SHIPPED = (
+    "conformance",
+    "reference",
+    "common",
+    "fixtures",
+    "pyproject.toml",
+    "README.md",
+    "LICENSE",
+)
 
 
 def call(*words, cwd, status=0, **variables):

@@ -1,21 +1,19 @@
 """What is promised to keep working. Add a line to `public_interface.txt` on purpose; drop none.
 
-Every other module is internal, and `quorumkit.plugin` is provisional.
+A name is public when it is in the `__all__` of a module whose path has no leading underscore.
 """
 
 import inspect
 from enum import Enum
-from importlib import import_module
+from functools import cached_property
 from pathlib import Path
 
 import click
 
-from quorumkit.cli import main as kit
+from quorumkit._kit.cli import main as kit
 from quorumkit.pytest_plugin import _OPTIONS
-from quorumkit_reference.cli._commands import _root as reference
-
-LIBRARY = ("errors", "clock", "storage", "threshold", "quorum", "assent", "sensor", "gate")
-MODULES = ("quorumkit", "quorumkit.plugin", *(f"quorumkit_reference.{name}" for name in LIBRARY))
+from quorumkit_reference.cli import _root as reference
+from tests_support.samples import source_modules
 
 
 def signature(function):
@@ -39,7 +37,7 @@ def described(name, value):
         is_made = hasattr(value, "__struct_fields__") or inspect.isfunction(value.__init__)
         yield name + (signature(value) if is_made and not getattr(value, "_is_protocol", 0) else "")
         for member, inner in vars(value).items():
-            if not member.startswith("_") and isinstance(inner, property):
+            if not member.startswith("_") and isinstance(inner, property | cached_property):
                 yield f"{name}.{member}"
             elif not member.startswith("_") and inspect.isroutine(inner):
                 yield f"{name}.{member}{signature(getattr(value, member))}"
@@ -53,8 +51,9 @@ def commands(name, command):
 
 
 def interface():
-    for module in map(import_module, MODULES):
-        for name in module.__all__:
+    for module in source_modules():
+        is_private = any(part.startswith("_") for part in module.__name__.split("."))
+        for name in () if is_private else getattr(module, "__all__", ()):
             yield from described(f"{module.__name__}.{name}", getattr(module, name))
     yield from commands("quorumkit", kit)
     yield from commands("quorumkit-reference", reference)

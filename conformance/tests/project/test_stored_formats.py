@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from quorumkit.authoring.lint import lint
-from quorumkit.corpus import load_corpus
-from quorumkit.gating.baseline import applied
-from quorumkit.gating.baseline_file import read_baseline
-from quorumkit.reporting.storage import read_report, to_json
+from quorumkit._kit.authoring.lint import lint
+from quorumkit._kit.corpus import load_corpus
+from quorumkit._kit.gating.baseline import applied
+from quorumkit._kit.gating.baseline_file import read_baseline
+from quorumkit._kit.report.storage import read_report, to_json
 from tests_support.samples import ROOT
 from tests_support.weighted import SWEEP
 
@@ -46,7 +46,7 @@ def test_a_certificate_of_format_1_still_holds(kit):
 
 def test_a_fixture_of_format_1_still_loads_clean():
     corpus = load_corpus([SAMPLES / "fixture-1.yaml"], built_in=False)
-    assert (lint(corpus), [len(check.probes) for check in corpus.checks.values()]) == (
+    assert (lint(corpus), [len(check.assertions) for check in corpus.checks.values()]) == (
         [],
         [2, 2, 2],
     )

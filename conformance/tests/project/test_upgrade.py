@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from quorumkit.corpus.editions import read_lock
-from quorumkit.gating.baseline_file import read_baseline
-from quorumkit.reporting.storage import read_report, to_json
+from quorumkit._kit.editions import read_lock
+from quorumkit._kit.gating.baseline_file import read_baseline
+from quorumkit._kit.report.storage import read_report, to_json
 from tests_support.samples import ROOT
 
 FAULTY = ("run", "--exec", "python -B adapter.py faulty", "--baseline", "baseline.yaml")

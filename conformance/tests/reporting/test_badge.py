@@ -2,8 +2,8 @@ from xml.etree.ElementTree import fromstring
 
 import pytest
 
-from quorumkit.reporting.badge import to_badge
-from quorumkit.reporting.model import Claims
+from quorumkit._kit.report.badge import to_badge
+from quorumkit._kit.report.model import Claims
 from tests_support.sample_reports import mixed, passing
 
 

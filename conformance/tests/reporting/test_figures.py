@@ -8,7 +8,7 @@ import pytest
 
 from quorumkit.figures import Figure
 from quorumkit.plugin import Unspecified
-from tests_support.strength import corpus_of, report_on, specimen
+from tests_support.strength import corpus_of, report_on, second_implementation
 
 GARBAGE = [None, True, -1, 10**400, float("nan"), "", "\ud800" * 999, [], [[]], {}, {"id": []}]
 
@@ -17,10 +17,10 @@ def drawn(profile, steps, change=lambda results: None):
     """The figure for the reference's results, after `change`."""
     suite = corpus_of(profile).suites[profile]
     steps = suite.bind(steps)
-    owed = suite.profile.reference(steps, {})
-    results = copy.deepcopy(owed)
+    expected = suite.profile.reference(steps, {})
+    results = copy.deepcopy(expected)
     change(results)
-    [figure] = suite.profile.figures(steps, owed, results)
+    [figure] = suite.profile.figures(steps, expected, results)
     return figure
 
 
@@ -158,16 +158,16 @@ def spoilt(value, random):
 def test_garbage_for_any_fixture_gives_a_small_figure_that_can_be_stored(profile):
     corpus, random = corpus_of(profile), Random(0)
     suite = corpus.suites[profile]
-    scenarios = dict.fromkeys(p.scenario for c in corpus.checks.values() for p in c.probes)
+    scenarios = dict.fromkeys(p.scenario for c in corpus.checks.values() for p in c.assertions)
     made = 0
     for steps in (scenario.steps for scenario in scenarios):
         try:
             features = suite.scope(steps, {}).features
         except Unspecified:
             continue
-        owed = suite.owed(steps, features, {})
-        results = [{key: spoilt(part, random) for key, part in r.items()} for r in owed]
-        figures = suite.profile.figures(steps, owed, results)
+        expected = suite.expected_results(steps, features, {})
+        results = [{key: spoilt(part, random) for key, part in r.items()} for r in expected]
+        figures = suite.profile.figures(steps, expected, results)
         stored = msgspec.json.encode(figures)
         assert len(stored) < 15_000
         assert msgspec.json.decode(stored, type=list[Figure]) == figures
@@ -180,5 +180,5 @@ def test_garbage_for_any_fixture_gives_a_small_figure_that_can_be_stored(profile
     [("assent", "Four agents and three items"), ("sensor", "The routing suite")],
 )
 def test_a_passing_run_illustrates(profile, title):
-    report = report_on(profile, specimen(profile, {}), depth="fixtures")
+    report = report_on(profile, second_implementation(profile, {}), depth="fixtures")
     assert title in [check.scenario for check in report.checks.values() if check.figures]

@@ -1,8 +1,8 @@
 import pytest
 
-from quorumkit.reporting.github import publish
-from quorumkit.reporting.markdown import to_markdown
-from quorumkit.reporting.model import Excuse
+from quorumkit._kit.report.github import publish
+from quorumkit._kit.report.markdown import to_markdown
+from quorumkit._kit.report.model import Excuse
 from tests_support.sample_reports import all_failing, check, failure, mixed, passing, report
 from tests_support.samples import adapter, miscounts, tallies
 

@@ -11,15 +11,15 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from msgspec.structs import replace
 
-from quorumkit.reporting import _gfm
-from quorumkit.reporting.badge import to_badge
-from quorumkit.reporting.github import publish
-from quorumkit.reporting.html import matrix_to_html, to_html
-from quorumkit.reporting.junit import to_junit
-from quorumkit.reporting.markdown import to_markdown
-from quorumkit.reporting.matrix import compare, matrix_to_markdown
-from quorumkit.reporting.traceability import traceability
-from quorumkit.reporting.values import printable
+from quorumkit._kit.report import gfm
+from quorumkit._kit.report.badge import to_badge
+from quorumkit._kit.report.display import printable
+from quorumkit._kit.report.github import publish
+from quorumkit._kit.report.html import matrix_to_html, to_html
+from quorumkit._kit.report.junit import to_junit
+from quorumkit._kit.report.markdown import to_markdown
+from quorumkit._kit.report.matrix import compare, matrix_to_markdown
+from quorumkit._kit.report.traceability import traceability
 from tests_support.sample_reports import mixed, passing, with_text
 
 HOSTILE = [
@@ -133,8 +133,8 @@ MARKUP = st.lists(
 @given(MARKUP)
 def test_any_text_stays_in_its_cell_and_its_item(text):
     def source(text):
-        parts = [escape(text) for escape in (_gfm.literal, _gfm.prose, _gfm.specified)]
-        return _gfm.document([*(f"- {part}" for part in parts), _gfm.table("abc", [parts])])
+        parts = [escape(text) for escape in (gfm.literal, gfm.prose, gfm.specified)]
+        return gfm.document([*(f"- {part}" for part in parts), gfm.table("abc", [parts])])
 
     assume(text.strip())
     assert shape_of_markdown(source(text)) == shape_of_markdown(source("x"))

@@ -6,8 +6,8 @@ import re
 import pytest
 from msgspec.structs import replace
 
+from quorumkit._kit.report.html import to_html
 from quorumkit.figures import Line
-from quorumkit.reporting.html import to_html
 from tests_support.sample_reports import CHART, all_failing, check, mixed, passing, report
 
 

@@ -2,8 +2,8 @@ import shutil
 
 import pytest
 
-from quorumkit.reporting.html import matrix_to_html, to_html
-from quorumkit.reporting.matrix import compare
+from quorumkit._kit.report.html import matrix_to_html, to_html
+from quorumkit._kit.report.matrix import compare
 from tests_support.sample_reports import mixed, with_text
 
 playwright = pytest.importorskip("playwright.sync_api")

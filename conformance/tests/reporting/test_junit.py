@@ -3,9 +3,9 @@ from xml.etree.ElementTree import fromstring
 import pytest
 from junitparser import Error, Failure, JUnitXml, Skipped
 
-from quorumkit.reporting.grading import exit_status
-from quorumkit.reporting.junit import to_junit
-from quorumkit.reporting.model import Excuse
+from quorumkit._kit.report.grading import exit_status
+from quorumkit._kit.report.junit import to_junit
+from quorumkit._kit.report.model import Excuse
 from tests_support.sample_reports import all_failing, check, mixed, passing, report
 from tests_support.samples import ROOT
 

@@ -1,6 +1,6 @@
 import pytest
 
-from quorumkit.reporting.markdown import to_markdown
+from quorumkit._kit.report.markdown import to_markdown
 from tests_support.sample_reports import all_failing, check, mixed, passing, report, with_text
 
 GITHUB_LIMIT = 65_536

@@ -1,9 +1,9 @@
 import pytest
 from msgspec.structs import replace
 
-from quorumkit.reporting.html import matrix_to_html
-from quorumkit.reporting.matrix import compare, matrix_to_markdown
-from quorumkit.reporting.model import Implementation
+from quorumkit._kit.report.html import matrix_to_html
+from quorumkit._kit.report.matrix import compare, matrix_to_markdown
+from quorumkit._kit.report.model import Implementation
 from tests_support.sample_reports import mixed, passing
 
 OTHER = Implementation(name="other")

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from quorumkit.cli import main
-from quorumkit.reporting.formats import write_report
+from quorumkit._kit.cli import main
+from quorumkit._kit.report.storage import write_report
 from tests_support.sample_reports import mixed, passing, with_text
 
 

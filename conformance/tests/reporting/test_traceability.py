@@ -1,6 +1,6 @@
 import pytest
 
-from quorumkit.reporting.traceability import traceability
+from quorumkit._kit.report.traceability import traceability
 from tests_support.sample_reports import check, mixed, report
 
 

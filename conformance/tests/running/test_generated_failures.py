@@ -2,7 +2,7 @@ from itertools import count
 
 import pytest
 
-from quorumkit.authoring.saving import save_failures
+from quorumkit._kit.authoring.saving import save_failures
 from tests_support.weighted import (
     INVARIANT,
     SWEEP,

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from quorumkit.corpus import Suite
-from quorumkit.reporting import wording
-from quorumkit.spec import parse_spec
+from quorumkit._kit.report import wording
+from quorumkit._kit.spec import parse_spec
+from quorumkit._kit.suites import Suite
 from tests_support import weighted
 from tests_support.samples import TIE, adapter, tallies
 from tests_support.weighted import INVARIANT, SWEEP, correct, report_on

@@ -18,7 +18,9 @@ CLAIMS_BOTH = '"profiles": {"weighted": {}, '
 def plug_in(kit, monkeypatch):
     """Installs the example profile for the commands that a test starts, and gives its package."""
     package = Path("site/quorumkit_weighted")
-    shutil.copytree(ROOT / "conformance/examples/weighted-profile" / package.name, package)
+    shutil.copytree(
+        ROOT / "conformance/tests/samples/release-0.1.0/profile" / package.name, package
+    )
     metadata = Path("site/weighted-1.dist-info")
     metadata.mkdir()
     (metadata / "METADATA").write_text("Name: weighted\nVersion: 1\n")

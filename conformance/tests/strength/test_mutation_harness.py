@@ -10,10 +10,11 @@ from mutation.excuses import WORDING, Excuse, Excuses, LeftOut, read_excuses
 from mutation.killing import first_kill, reaching
 from mutation.reference import FOLDER, Mutant, source_of
 from mutation.witnesses import Suspects
-from quorumkit.corpus import Suites, load_corpus
+from quorumkit._kit.corpus import load_corpus
+from quorumkit._kit.suites import Suites
 
-RULES = FOLDER / "threshold" / "_rules.py"
-PLACE = "threshold/_rules.py evaluate"
+RULES = FOLDER / "threshold.py"
+PLACE = "threshold.py evaluate"
 
 
 def mutant(old, new, **more):
@@ -48,7 +49,7 @@ def test_a_crash_is_told_apart(cases):
 
 def test_an_endless_loop_is_told_apart(cases, monkeypatch):
     monkeypatch.setattr(killing, "SECONDS", 0.2)
-    endless = mutant("check_proposal(proposal)", "while True: pass")
+    endless = mutant("_check_proposal(proposal)", "while True: pass")
     assert first_kill(endless, cases).symptom == "time-out"
 
 
@@ -68,12 +69,19 @@ def test_a_mutant_leaves_the_real_reference_as_it_was(cases):
 
 
 def test_a_mutant_meets_only_the_cases_that_reach_it(cases):
-    rare = mutant("return Outcome.REJECTED\n", "return Outcome.PENDING\n")
+    rare = mutant(
+        "INCONCLUSIVE  # THR-13",
+        "PENDING",
+    )
     reached = list(reaching(rare, cases))
     assert 0 < len(reached) < len(cases) / 2
     assert first_kill(rare, reached)
     assert not first_kill(
-        mutant("return Outcome.REJECTED\n", "return Outcome.PENDING\n", lines=None),
+        mutant(
+            "INCONCLUSIVE  # THR-13",
+            "PENDING",
+            lines=None,
+        ),
         [case for case in cases if not any(case is each for each in reached)],
     )
 
@@ -81,7 +89,7 @@ def test_a_mutant_meets_only_the_cases_that_reach_it(cases):
 def test_a_mutant_that_breaks_most_things_is_no_witness(cases):
     name = first_kill(EXPIRES_EARLY, cases).check
     check = next(check for case in cases for check in case.checks if check.name == name)
-    broken = mutant("check_proposal(proposal)", "return 'nonsense'")
+    broken = mutant("_check_proposal(proposal)", "return 'nonsense'")
     assert Suspects([], [broken], cases).witness(check, cases) is None
     found = Suspects([], [broken, EXPIRES_EARLY], cases).witness(check, cases)
     assert found == ("mutant", str(EXPIRES_EARLY))

@@ -1,9 +1,10 @@
 import pytest
 
-from quorumkit.authoring.lint import lint
-from quorumkit.corpus import Suites
-from quorumkit.reporting import terminal
-from quorumkit.running import Run, Settings
+from quorumkit._kit.authoring.lint import lint
+from quorumkit._kit.plan import Settings
+from quorumkit._kit.report import terminal
+from quorumkit._kit.run import Run
+from quorumkit._kit.suites import Suites
 from tests_support.freedoms import free_spirit
 from tests_support.strength import corpus_of, failing
 

@@ -2,7 +2,7 @@ import statistics
 
 import pytest
 
-from quorumkit.corpus import Suites
+from quorumkit._kit.suites import Suites
 from tests_support.strength import corpus_of, failing, report_on
 
 SUITES = Suites()

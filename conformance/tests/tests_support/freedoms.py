@@ -2,17 +2,17 @@
 
 from itertools import count
 
-from quorumkit.adapters import Declared, Hello, Identity, Traits
-from quorumkit.adapters.inprocess import InProcess
-from quorumkit.corpus.matching import part_of
+from quorumkit._kit.matching import part_of
+from quorumkit._kit.transports import Declared, Hello, Identity, Traits
+from quorumkit._kit.transports.inprocess import InProcess
 from quorumkit.plugin import Unspecified
-from tests_support.strength import corpus_of, specimen
+from tests_support.strength import corpus_of, second_implementation
 
 
 def free_spirit(profile, features, choices, *, keeps_shoulds=True, sample=None):
-    """The specimen, with extra keys and odd numbers. It crashes on all that it need not take."""
+    """A correct engine with extra keys and odd numbers. It crashes on all that it need not take."""
     suite = corpus_of(profile).suites[profile]
-    engine, serial = specimen(profile, choices).start(), count()
+    engine, serial = second_implementation(profile, choices).start(), count()
 
     def run(steps, _):
         scope = suite.scope(steps, choices)

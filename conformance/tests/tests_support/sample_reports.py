@@ -3,9 +3,9 @@
 import msgspec
 from msgspec.structs import replace
 
+from quorumkit._kit.report import model
+from quorumkit._kit.report.grading import graded
 from quorumkit.figures import Band, Cell, Chart, Grid, Line, Row
-from quorumkit.reporting import model
-from quorumkit.reporting.grading import graded
 
 SPECIFICATION = """# Profile `vote`
 

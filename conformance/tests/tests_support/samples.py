@@ -1,7 +1,9 @@
 """Small adapters and fixtures that tests write where they need them."""
 
+import pkgutil
 import shlex
 import sys
+from importlib import import_module
 from pathlib import Path
 from textwrap import dedent
 
@@ -92,3 +94,12 @@ def miscounts(*voters, result=None):
     def change(step, result):
         return {wrong!r} if any(vote["voter"] in {voters!r} for vote in step["votes"]) else result
     """
+
+
+def source_modules():
+    """Every module of the three packages, imported."""
+    for name in ("quorumkit", "quorumkit_reference", "_quorumkit_common"):
+        yield (package := import_module(name))
+        for found in pkgutil.walk_packages(package.__path__, f"{name}."):
+            if not found.name.endswith("__main__"):
+                yield import_module(found.name)

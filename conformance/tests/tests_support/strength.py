@@ -1,12 +1,14 @@
-"""Runs one profile's suite, in process, against its specimen or one of its faults."""
+"""Runs one profile's suite, in process, against its second implementation or one of its faults."""
 
 import functools
 from importlib import import_module
 
-from quorumkit.adapters.inprocess import InProcess
-from quorumkit.corpus import Suites, load_corpus
+from quorumkit._kit.corpus import load_corpus
+from quorumkit._kit.plan import Settings
+from quorumkit._kit.run import Run
+from quorumkit._kit.suites import Suites
+from quorumkit._kit.transports.inprocess import InProcess
 from quorumkit.plugin import Fault
-from quorumkit.running import Run, Settings
 
 FAILING = ("error", "fail", "warn")
 
@@ -23,9 +25,9 @@ def report_on(profile, fault, **settings):
         return run.execute()
 
 
-def specimen(profile, choices):
-    start = import_module(f"quorumkit.profiles.{profile}.faults").SPECIMEN
-    return Fault(name="specimen", mistake="", breaks=(), start=start, choices=choices)
+def second_implementation(profile, choices):
+    start = import_module(f"quorumkit.faulty.{profile}").CORRECT
+    return Fault(name="correct", mistake="", breaks=(), start=start, choices=choices)
 
 
 def failing(entries):

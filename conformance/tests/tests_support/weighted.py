@@ -3,11 +3,13 @@
 import sys
 from dataclasses import replace
 
-from quorumkit.adapters.inprocess import InProcess
-from quorumkit.corpus import Suite, load_corpus
+from quorumkit._kit.corpus import load_corpus
+from quorumkit._kit.plan import Settings
+from quorumkit._kit.run import Run
+from quorumkit._kit.spec import read_spec
+from quorumkit._kit.suites import Suite
+from quorumkit._kit.transports.inprocess import InProcess
 from quorumkit.plugin import Fault
-from quorumkit.running import Run, Settings
-from quorumkit.spec import read_spec
 from tests_support.samples import ROOT
 
 sys.path.append(str(ROOT / "conformance/examples/weighted-profile"))

@@ -8,12 +8,13 @@ from typing import Any
 
 import rfc8785
 
-from quorumkit_reference.quorum._log_format import LOG
 from quorumkit_reference.storage import Store
+
+_LOG = "audit.jsonl"
 
 
 def tamper(store: Store, id: str, edit: str, voter: str | None) -> None:
-    records = [json.loads(line) for line in (store.read(LOG) or b"").splitlines()]
+    records = [json.loads(line) for line in (store.read(_LOG) or b"").splitlines()]
     record = _find(records, "id", id)
     if edit == "drop-record":
         records.remove(record)
@@ -26,7 +27,7 @@ def tamper(store: Store, id: str, edit: str, voter: str | None) -> None:
         ballot["vote"] = not ballot["vote"]
     else:
         raise ValueError(f"there is no edit {edit!r}")
-    store.write(LOG, b"".join(rfc8785.dumps(record) + b"\n" for record in records))
+    store.write(_LOG, b"".join(rfc8785.dumps(record) + b"\n" for record in records))
 
 
 def _find(items: list[Any], key: str, value: str | None) -> Any:

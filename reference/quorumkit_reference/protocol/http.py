@@ -8,16 +8,8 @@ from http.server import BaseHTTPRequestHandler
 from socketserver import ThreadingTCPServer
 from typing import Any
 
-from quorumkit_reference.protocol._responder import (
-    MAX_MESSAGE,
-    TOO_LARGE,
-    BadMessage,
-    Responder,
-    Run,
-    fault,
-)
-
-__all__ = ["Server"]
+from _quorumkit_common.lines import MAX_MESSAGE, fault
+from _quorumkit_common.serving import TOO_LARGE, BadMessage, Responder, Run
 
 
 class Server(ThreadingTCPServer):

@@ -29,25 +29,27 @@ CHOICES: Mapping[str, tuple[str, ...]] = {
 
 # The log lasts for one scenario and never leaves memory, so its key is no secret.
 _KEY = b"the key of one scenario"
-_LOG_OPERATIONS = frozenset({"audit_list", "audit_verify", "audit_verify_log", "tamper"})
 
 
 def run(steps: list[Step], choices: Mapping[str, str]) -> list[Result]:
     """The results of one scenario."""
+    scenario = _Scenario(choices)
+    auditing = scenario.audit_operations()
     # Signing is most of the work, so it is left out where no step could see it.
-    is_audited = not _LOG_OPERATIONS.isdisjoint([step["op"] for step in steps])
-    return perform(_Scenario(choices, is_audited).operations(), steps)
+    scenario.is_audited = not auditing.keys().isdisjoint([step["op"] for step in steps])
+    return perform(scenario.voting_operations() | auditing, steps)
 
 
 class _Scenario:
-    def __init__(self, choices: Mapping[str, Any], is_audited: bool) -> None:
+    is_audited: bool
+
+    def __init__(self, choices: Mapping[str, Any]) -> None:
         self._choices = choices
-        self._is_audited = is_audited
         self._store = MemoryStore()
         self._log = AuditLog(self._store, key=_KEY)
         self._running: VoteManager | None = None
 
-    def operations(self) -> dict[str, Callable[[Step], Result]]:
+    def voting_operations(self) -> dict[str, Callable[[Step], Result]]:
         return {
             "init": self._init,
             "join": self._join,
@@ -56,6 +58,10 @@ class _Scenario:
             "vote": self._vote,
             "status": self._status,
             "report": self._report,
+        }
+
+    def audit_operations(self) -> dict[str, Callable[[Step], Result]]:
+        return {
             "audit_list": self._audit_list,
             "audit_verify": self._audit_verify,
             "audit_verify_log": self._audit_verify_log,
@@ -75,7 +81,7 @@ class _Scenario:
             electorate=self._choices["electorate"],
             rejection=self._choices["rejection"],
             revote=self._choices["revote"],
-            audit=self._log if self._is_audited else None,
+            audit=self._log if self.is_audited else None,
         )
         return self._roster()
 

@@ -83,7 +83,7 @@ def _config(settings: dict[str, Any]) -> Config:
 
 
 def _send(event: Event, mode: Mode) -> list[dict[str, Any] | None]:
-    """SEN-1."""
+    """One send: the event's message on each output that carries it, and null elsewhere (SEN-1)."""
     send: list[dict[str, Any] | None] = [None, None, None, None]
     for output in event.outputs():
         send[output - 1] = _message(event, mode)
@@ -91,7 +91,7 @@ def _send(event: Event, mode: Mode) -> list[dict[str, Any] | None]:
 
 
 def _message(event: Event, mode: Mode) -> dict[str, Any]:
-    """SEN-3 to SEN-5."""
+    """The copied message, with the envelope and the event's detail (SEN-3 to SEN-5)."""
     status = event.status
     message = {
         **event.message,
@@ -132,7 +132,7 @@ def _detail(event: Event, mode: Mode) -> object:
 
 
 def _source(source: Source) -> dict[str, Any]:
-    """SEN-6."""
+    """One source's entry in `sources` (SEN-6)."""
     seen_ms = source.last_seen_ms
     return {
         "value": source.value,

@@ -13,7 +13,7 @@ CHOICES: Mapping[str, tuple[str, ...]] = {}
 
 def run(steps: list[Step], choices: Mapping[str, str]) -> list[Result]:
     """The results of one scenario."""
-    return perform({"tally": _tally, "evaluate": _evaluate}, steps)
+    return perform(_OPERATIONS, steps)
 
 
 def _tally(step: Step) -> Result:
@@ -34,3 +34,6 @@ def _evaluate(step: Step) -> Result:
 
 def _ballots(step: Step) -> list[Ballot]:
     return [Ballot(vote["voter"], vote["vote"]) for vote in step["votes"]]
+
+
+_OPERATIONS = {"tally": _tally, "evaluate": _evaluate}

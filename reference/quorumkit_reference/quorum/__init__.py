@@ -1,22 +1,16 @@
 """The profile `quorum`: yes-or-no proposals over a changing roster, with an audit log."""
 
 from quorumkit_reference.quorum._audit import AuditLog, Verification
-from quorumkit_reference.quorum._chain import LogState
-from quorumkit_reference.quorum._errors import (
+from quorumkit_reference.quorum._log_files import LogState, TamperedLog
+from quorumkit_reference.quorum._manager import (
     AlreadyDecided,
     AlreadyVoted,
+    Ballot,
     DuplicateProposal,
+    Electorate,
     EmptyRoster,
     InvalidVote,
     NotMember,
-    TamperedLog,
-    UnknownProposal,
-    UnknownStrategy,
-)
-from quorumkit_reference.quorum._manager import VoteManager
-from quorumkit_reference.quorum._values import (
-    Ballot,
-    Electorate,
     Receipt,
     Record,
     Rejection,
@@ -24,7 +18,10 @@ from quorumkit_reference.quorum._values import (
     Revote,
     Status,
     Strategy,
+    UnknownProposal,
+    UnknownStrategy,
     View,
+    VoteManager,
 )
 
 __all__ = [

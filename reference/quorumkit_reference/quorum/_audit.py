@@ -4,11 +4,9 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from quorumkit_reference.quorum._chain import LogState
-from quorumkit_reference.quorum._errors import TamperedLog
-from quorumkit_reference.quorum._log_files import LogFiles
+from quorumkit_reference.quorum._log_files import LogFiles, LogState, TamperedLog
 from quorumkit_reference.quorum._log_format import LOG, Entry, Signer, decode, lines_of, record_in
-from quorumkit_reference.quorum._values import Record
+from quorumkit_reference.quorum._manager import Record
 from quorumkit_reference.storage import Store
 
 MIN_KEY_BYTES = 16

@@ -9,7 +9,7 @@ import rfc8785
 from msgspec import Struct
 from msgspec.structs import replace
 
-from quorumkit_reference.quorum._values import Ballot, Record, Status, Strategy
+from quorumkit_reference.quorum._manager import Ballot, Record, Status, Strategy
 
 FORMAT = 1
 LOG = "audit.jsonl"

@@ -1,38 +1,213 @@
-"""The roster, the proposals, and the checks on each vote."""
+"""The vote manager: its roster, its proposals and the rules that decide them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from enum import StrEnum
+from typing import Protocol
 
-from quorumkit_reference.quorum._audit import AuditLog
-from quorumkit_reference.quorum._errors import (
-    AlreadyDecided,
-    AlreadyVoted,
-    DuplicateProposal,
-    EmptyRoster,
-    InvalidVote,
-    NotMember,
-    UnknownProposal,
-    UnknownStrategy,
-)
-from quorumkit_reference.quorum._proposal import (
-    Proposal,
-    record_of,
-    report_of,
-    view_of,
-    view_with,
-    view_without,
-)
+from msgspec import Struct
+from msgspec.structs import replace
+
+from quorumkit_reference.errors import Refusal
 from quorumkit_reference.quorum._roster import Roster, Snapshot
-from quorumkit_reference.quorum._values import (
-    Electorate,
-    Receipt,
-    Record,
-    Rejection,
-    Report,
-    Revote,
-    Status,
-    Strategy,
-    View,
-)
+
+# --- Operations ---
+
+
+class Strategy(StrEnum):
+    MAJORITY = "majority"
+    SUPERMAJORITY = "supermajority"
+    UNANIMOUS = "unanimous"
+    THRESHOLD = "threshold"
+
+
+class Status(StrEnum):
+    PENDING = "pending"
+    APPROVED = "approved"
+    REJECTED = "rejected"
+
+
+class Electorate(StrEnum):
+    """Who votes: the roster at `propose` (QRM-8), or the current one (QRM-9)."""
+
+    SNAPSHOT = "snapshot"
+    LIVE = "live"
+
+
+class Rejection(StrEnum):
+    """When a proposal is rejected (QRM-12)."""
+
+    UNREACHABLE = "unreachable"
+    SYMMETRIC = "symmetric"
+
+
+class Revote(StrEnum):
+    """What a voter's opposite vote on the same proposal does (QRM-16)."""
+
+    REFUSE = "refuse"
+    VOID = "void"
+
+
+class View(Struct, frozen=True):
+    """A proposal at one moment."""
+
+    status: Status
+    strategy: Strategy
+    voters: int
+    """The size of the electorate."""
+    required: int
+    in_favour: int
+    against: int
+    flagged: tuple[str, ...]
+    """The voters caught voting both ways, in the order caught."""
+
+
+class Receipt(Struct, frozen=True):
+    """What became of a vote."""
+
+    counted: bool
+    view: View
+
+
+class Report(Struct, frozen=True):
+    """A proposal as told to a person (QRM-19, QRM-20)."""
+
+    decision: str
+    """`approved`, `rejected` or `blocked`."""
+    reason: str | None
+    threshold: str
+    in_favour: int
+    against: int
+    tallied: int
+    missing: tuple[str, ...]
+
+
+class Ballot(Struct, frozen=True):
+    voter: str
+    vote: bool
+
+
+class Record(Struct, frozen=True):
+    """A decision and the votes that were counted for it."""
+
+    id: str
+    type: str
+    strategy: Strategy
+    decision: Status
+    voters: int
+    required: int
+    votes: tuple[Ballot, ...]
+
+
+class NotMember(Refusal):
+    """Someone is not on the roster, or not in a proposal's electorate."""
+
+    code = "not-member"
+
+
+class UnknownStrategy(Refusal):
+    """The strategy is none of the four."""
+
+    code = "unknown-strategy"
+
+
+class DuplicateProposal(Refusal):
+    """The proposal's id was used before."""
+
+    code = "duplicate-proposal"
+
+
+class EmptyRoster(Refusal):
+    """Nobody could ever vote on the proposal."""
+
+    code = "empty-roster"
+
+
+class UnknownProposal(Refusal):
+    """No proposal has this id."""
+
+    code = "unknown-proposal"
+
+
+class AlreadyDecided(Refusal):
+    """The proposal takes no more votes."""
+
+    code = "already-decided"
+
+
+class InvalidVote(Refusal):
+    """The vote is not a boolean."""
+
+    code = "invalid-vote"
+
+
+class AlreadyVoted(Refusal):
+    """The voter already has a vote on the proposal."""
+
+    code = "already-voted"
+
+
+class DecisionLog(Protocol):
+    """What the manager needs of an `AuditLog`."""
+
+    def records(self) -> Iterable[Record]: ...
+
+    def append(self, records: list[Record], /) -> None: ...
+
+
+class _Proposal(Struct):
+    """One proposal. It keeps running totals, so that every vote takes the same time."""
+
+    id: str
+    type: str
+    strategy: Strategy
+    min_votes: int | None
+    wait_for_all: bool
+    electors: Snapshot | None
+    """`None` for as long as the electorate is the current roster (QRM-9)."""
+    votes: dict[str, bool] = {}
+    in_favour: int = 0
+    against: int = 0
+    flagged: tuple[str, ...] = ()
+    flagged_set: set[str] = set()
+    status: Status = Status.PENDING
+
+    def count(self, voter: str, vote: bool) -> None:
+        self.votes[voter] = vote
+        self.in_favour += vote
+        self.against += not vote
+
+    def withdraw(self, voter: str) -> None:
+        vote = self.votes.pop(voter)
+        self.in_favour -= vote
+        self.against -= not vote
+
+    def flag(self, voter: str) -> None:
+        """A voter is flagged once, and stays so (QRM-16 to QRM-18)."""
+        if voter not in self.flagged_set:
+            self.flagged_set.add(voter)
+            self.flagged += (voter,)
+
+
+# --- Required votes ---
+
+
+def _required(proposal: _Proposal, size: int) -> int:
+    if not size:  # QRM-10
+        return 1
+    if proposal.strategy is Strategy.SUPERMAJORITY:  # QRM-2
+        return 2 * size // 3 + 1
+    if proposal.strategy is Strategy.UNANIMOUS:  # QRM-3
+        return size
+    if proposal.strategy is Strategy.THRESHOLD and proposal.min_votes is not None:  # QRM-4
+        return min(max(proposal.min_votes, 1), size)
+    return size // 2 + 1  # QRM-1
+
+
+def _known(strategy: Strategy) -> Strategy:
+    try:
+        return Strategy(strategy)
+    except ValueError:
+        raise UnknownStrategy(f"{strategy!r} is not one of {', '.join(Strategy)}") from None
 
 
 class VoteManager:
@@ -49,7 +224,7 @@ class VoteManager:
         electorate: Electorate = Electorate.SNAPSHOT,
         rejection: Rejection = Rejection.UNREACHABLE,
         revote: Revote = Revote.REFUSE,
-        audit: AuditLog | None = None,
+        audit: DecisionLog | None = None,
     ) -> None:
         if isinstance(members, str):
             raise TypeError(f"members is the text {members!r}; pass a list of names")
@@ -59,11 +234,13 @@ class VoteManager:
         self._rejection = Rejection(rejection)
         self._revote = Revote(revote)
         self._audit = audit
-        self._proposals: dict[str, Proposal] = {}
-        self._pending: dict[str, Proposal] = {}
+        self._proposals: dict[str, _Proposal] = {}
+        self._pending: dict[str, _Proposal] = {}
         self._stances: dict[tuple[str, str, bool], int] = {}
         """How many pending proposals of a type have that vote from that voter (QRM-17)."""
         self._recorded_earlier = {record.id for record in audit.records()} if audit else set()
+
+    # --- Roster and electorate ---
 
     @property
     def members(self) -> frozenset[str]:
@@ -86,16 +263,27 @@ class VoteManager:
         affected = self._pending.values() if self._electorate is Electorate.LIVE else ()
         decided = []
         for proposal in affected:
-            view = view_without(proposal, self._roster.now.size, member, self._rejection)
+            view = self._view_without(proposal, member)
             if view.status is not Status.PENDING:
                 votes = {name: vote for name, vote in proposal.votes.items() if name != member}
-                decided.append(record_of(proposal, view, votes))
+                decided.append(_record_of(proposal, view, votes))
         self._record(decided)
         self._roster.leave(member)
         for proposal in affected:
             self._withdraw(proposal, member)
         for record in decided:
             self._close(self._pending[record.id], record.decision)
+
+    def _electors(self, proposal: _Proposal) -> Snapshot:
+        return proposal.electors or self._roster.now
+
+    def _view_without(self, proposal: _Proposal, leaver: str) -> View:
+        """The proposal's view if this member left, and took their vote along (QRM-9)."""
+        vote = proposal.votes.get(leaver)
+        in_favour, against = proposal.in_favour - (vote is True), proposal.against - (vote is False)
+        return self._judged(proposal, self._roster.now.size - 1, in_favour, against)
+
+    # --- Deciding ---
 
     def propose(
         self,
@@ -113,7 +301,7 @@ class VoteManager:
         if not self._roster.now.size and self._electorate is Electorate.SNAPSHOT:  # QRM-8
             raise EmptyRoster("the roster is empty; add a member first")
         electors = None if self._electorate is Electorate.LIVE else self._roster.now
-        proposal = Proposal(id, type, strategy, min_votes, wait_for_all, electors)
+        proposal = _Proposal(id, type, strategy, min_votes, wait_for_all, electors)
         self._proposals[id] = self._pending[id] = proposal
         return self.status(id)
 
@@ -125,32 +313,99 @@ class VoteManager:
             self._withdraw(proposal, voter)  # QRM-16, QRM-17
             proposal.flag(voter)
             return Receipt(False, self.status(id))
-        view = view_with(proposal, self._electors(proposal).size, vote, self._rejection)
+        in_favour, against = proposal.in_favour + vote, proposal.against + (not vote)
+        view = self._judged(proposal, self._electors(proposal).size, in_favour, against)
         if view.status is Status.PENDING:
             self._count(proposal, voter, vote)
         else:
-            self._record([record_of(proposal, view, {**proposal.votes, voter: vote})])
+            self._record([_record_of(proposal, view, {**proposal.votes, voter: vote})])
             self._count(proposal, voter, vote)
             self._close(proposal, view.status)
         return Receipt(True, view)
 
     def status(self, id: str) -> View:
         proposal = self._find(id)
-        return view_of(proposal, self._electors(proposal).size)
+        return _view_of(proposal, self._electors(proposal).size)
 
-    def report(self, id: str) -> Report:
-        proposal = self._find(id)
-        return report_of(proposal, self._electors(proposal))
+    def _judged(self, proposal: _Proposal, voters: int, in_favour: int, against: int) -> View:
+        """The view that these counts would give, with the decision that follows from them."""
+        view = _view(proposal, voters, in_favour, against)
+        left = voters - in_favour - against
+        if not voters or (proposal.wait_for_all and left):  # QRM-10, QRM-14
+            return view
+        if in_favour >= view.required:  # QRM-11
+            return replace(view, status=Status.APPROVED)
+        if self._is_rejected(view, left):
+            return replace(view, status=Status.REJECTED)
+        return view
 
-    def _electors(self, proposal: Proposal) -> Snapshot:
-        return proposal.electors or self._roster.now
+    def _is_rejected(self, view: View, left: int) -> bool:
+        """Whether the declared rule rejects, with `left` electors still to vote (QRM-12)."""
+        cannot_pass = view.in_favour + left < view.required
+        if self._rejection is Rejection.UNREACHABLE:
+            return cannot_pass
+        return (
+            view.against >= view.required
+            or (view.strategy is Strategy.UNANIMOUS and view.against > 0)
+            or (cannot_pass and view.against + left < view.required)
+        )
 
-    def _find(self, id: str) -> Proposal:
+    def _close(self, proposal: _Proposal, status: Status) -> None:
+        """Its view is now final (QRM-13), and its votes contradict no others (QRM-18)."""
+        proposal.status, proposal.electors = status, self._electors(proposal)
+        del self._pending[proposal.id]
+        for voter in proposal.votes:
+            self._drop_stance(proposal, voter)
+
+    def _find(self, id: str) -> _Proposal:
         if id not in self._proposals:  # QRM-13
             raise UnknownProposal(f"there is no proposal {id!r}")
         return self._proposals[id]
 
-    def _check_vote(self, proposal: Proposal, voter: str, vote: bool) -> None:
+    # --- Double votes ---
+
+    def _count(self, proposal: _Proposal, voter: str, vote: bool) -> None:
+        proposal.count(voter, vote)
+        stance = proposal.type, voter, vote
+        self._stances[stance] = self._stances.get(stance, 0) + 1
+
+    def _withdraw(self, proposal: _Proposal, voter: str) -> None:
+        if voter in proposal.votes:
+            self._drop_stance(proposal, voter)
+            proposal.withdraw(voter)
+
+    def _drop_stance(self, proposal: _Proposal, voter: str) -> None:
+        stance = proposal.type, voter, proposal.votes[voter]
+        if others := self._stances.pop(stance) - 1:
+            self._stances[stance] = others
+
+    # --- Reports ---
+
+    def report(self, id: str) -> Report:
+        """The proposal as told to a person, with the missing electors (QRM-19, QRM-20)."""
+        proposal, view = self._find(id), self.status(id)
+        is_pending = view.status is Status.PENDING
+        missing = (name for name in self._electors(proposal) if name not in proposal.votes)
+        return Report(
+            decision="blocked" if is_pending else str(view.status),
+            reason="incomplete-participation" if is_pending else None,
+            threshold=f"{view.strategy}, {view.required} of {view.voters} votes",
+            in_favour=view.in_favour,
+            against=view.against,
+            tallied=view.in_favour + view.against,
+            missing=tuple(sorted(missing)),
+        )
+
+    # --- Audit ---
+
+    def _record(self, records: list[Record]) -> None:
+        """Call this before any change, so that no decision is ever without a record (QRM-21)."""
+        if records and self._audit:
+            self._audit.append(records)
+
+    # --- Input ---
+
+    def _check_vote(self, proposal: _Proposal, voter: str, vote: bool) -> None:
         if proposal.status is not Status.PENDING:  # QRM-13
             raise AlreadyDecided(f"{proposal.id!r} is already {proposal.status}")
         if voter not in self._electors(proposal):  # QRM-7
@@ -161,36 +416,30 @@ class VoteManager:
         if earlier is vote or (earlier is not None and self._revote is Revote.REFUSE):
             raise AlreadyVoted(f"{voter!r} has already voted on {proposal.id!r}")  # QRM-15, QRM-16
 
-    def _record(self, records: list[Record]) -> None:
-        """It comes before any change, so that no decision is ever without a record (QRM-21)."""
-        if records and self._audit:
-            self._audit.append(records)
 
-    def _count(self, proposal: Proposal, voter: str, vote: bool) -> None:
-        proposal.count(voter, vote)
-        stance = proposal.type, voter, vote
-        self._stances[stance] = self._stances.get(stance, 0) + 1
-
-    def _withdraw(self, proposal: Proposal, voter: str) -> None:
-        if voter in proposal.votes:
-            self._drop_stance(proposal, voter)
-            proposal.withdraw(voter)
-
-    def _close(self, proposal: Proposal, status: Status) -> None:
-        """Its view is now final (QRM-13), and its votes contradict no others (QRM-18)."""
-        proposal.status, proposal.electors = status, self._electors(proposal)
-        del self._pending[proposal.id]
-        for voter in proposal.votes:
-            self._drop_stance(proposal, voter)
-
-    def _drop_stance(self, proposal: Proposal, voter: str) -> None:
-        stance = proposal.type, voter, proposal.votes[voter]
-        if others := self._stances.pop(stance) - 1:
-            self._stances[stance] = others
+def _view_of(proposal: _Proposal, voters: int) -> View:
+    return _view(proposal, voters, proposal.in_favour, proposal.against)
 
 
-def _known(strategy: Strategy) -> Strategy:
-    try:
-        return Strategy(strategy)
-    except ValueError:
-        raise UnknownStrategy(f"{strategy!r} is not one of {', '.join(Strategy)}") from None
+def _view(proposal: _Proposal, voters: int, in_favour: int, against: int) -> View:
+    return View(
+        status=proposal.status,
+        strategy=proposal.strategy,
+        voters=voters,
+        required=_required(proposal, voters),
+        in_favour=in_favour,
+        against=against,
+        flagged=proposal.flagged,
+    )
+
+
+def _record_of(proposal: _Proposal, view: View, votes: Mapping[str, bool]) -> Record:
+    return Record(
+        id=proposal.id,
+        type=proposal.type,
+        strategy=proposal.strategy,
+        decision=view.status,
+        voters=view.voters,
+        required=view.required,
+        votes=tuple(Ballot(voter, vote) for voter, vote in votes.items()),
+    )

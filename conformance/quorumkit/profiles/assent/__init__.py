@@ -1,19 +1,22 @@
 """The profile `assent`: which items of a proposal are authorized, answer by answer."""
 
-from collections.abc import Sequence
-
-from quorumkit._paths import FIXTURES
-from quorumkit.plugin import Choices, Fault, Profile, Results, Steps
-from quorumkit.profiles.assent.blame import approves, blame
+from quorumkit.plugin import (
+    Choices,
+    Invariant,
+    Profile,
+    Result,
+    Results,
+    Step,
+    Steps,
+    Sweep,
+    faults_in,
+)
+from quorumkit.profiles import FIXTURES
+from quorumkit.profiles.assent import invariants, sweeps
+from quorumkit.profiles.assent.blame import blame, simplify
 from quorumkit.profiles.assent.figure import figures
-from quorumkit.profiles.assent.invariants import INVARIANTS
-from quorumkit.profiles.assent.operations import OPERATIONS
-from quorumkit.profiles.assent.scope import classify
-from quorumkit.profiles.assent.simplify import simplify
-from quorumkit.profiles.assent.sweeps import SWEEPS
-from quorumkit.profiles.assent.terms import names
-
-__all__ = ["PROFILE"]
+from quorumkit.profiles.assent.scope import classify, digests
+from quorumkit.profiles.assent.steps import ACCEPTED, OPERATIONS
 
 
 def _reference(steps: Steps, choices: Choices) -> Results:
@@ -22,26 +25,26 @@ def _reference(steps: Steps, choices: Choices) -> Results:
     return assent.run(steps, choices)
 
 
-def _faults() -> Sequence[Fault]:
-    from quorumkit.profiles.assent.faults import FAULTS
-
-    return FAULTS
+def _approves(step: Step, result: Result) -> bool:
+    if step["op"] == "decide":
+        return bool(result.get("authorized"))
+    return step.get("state") == ACCEPTED and "error" not in result
 
 
 PROFILE = Profile(
     name="assent",
     folder=FIXTURES / "assent",
     operations=OPERATIONS,
+    features={"silence-consent": (), "amend": (), "revoke": ()},
     reference=_reference,
     classify=classify,
-    features={"silence-consent": (), "amend": (), "revoke": ()},
-    sweeps=SWEEPS,
-    invariants=INVARIANTS,
+    sweeps=Sweep.all_in(sweeps),
+    invariants=Invariant.all_in(invariants),
     blame=blame,
-    approves=approves,
-    repeatability=("ASN-5",),
-    names=names,
     simplify=simplify,
+    approves=_approves,
+    repeatability=("ASN-5",),
+    names=digests,
     figures=figures,
-    faults=_faults,
+    faults=faults_in("quorumkit.faulty.assent"),
 )

@@ -19,16 +19,16 @@ _Place: TypeAlias = tuple[str | None, str]
 """A recipient and an item. With no recipient, the decision on that item."""
 
 
-def figures(steps: Steps, owed: Results, results: Results) -> list[Grid]:
-    if "error" in owed[0]:
+def figures(steps: Steps, expected: Results, results: Results) -> list[Grid]:
+    if "error" in expected[0]:
         return []
     record, decision = _outcome(steps)
     last = results[len(steps) - 1] if len(results) >= len(steps) else {}
     cells = _expected(record["answers"], decision["items"])
     differing = {
-        place: Cell(text=expected, actual=actual)
-        for place, expected, actual in _compared(steps[-1], owed[-1], last)
-        if expected != actual and place in cells
+        place: Cell(text=wanted, actual=actual)
+        for place, wanted, actual in _compared(steps[-1], expected[-1], last)
+        if wanted != actual and place in cells
     }
     title = _title(record["terms"], decision["expired"], len(steps))
     return [_grid(title, cells | differing)]
@@ -80,28 +80,28 @@ def _chosen(names: Iterable[str], differing: set[Any], most: int) -> list[str]:
     return [name for name in distinct if name in kept]
 
 
-def _compared(step: Step, owed: Result, result: Any) -> Iterator[tuple[_Place, str, str]]:
-    """What is owed and what the result says, at each place that the last step speaks of."""
+def _compared(step: Step, expected: Result, result: Any) -> Iterator[tuple[_Place, str, str]]:
+    """What is expected and what the result says, at each place that the last step speaks of."""
     answers, items = _at(_at(result, "record"), "answers"), _at(result, "items")
-    if "record" in owed and isinstance(answers, list):
-        for entry in owed["record"]["answers"]:
+    if "record" in expected and isinstance(answers, list):
+        for entry in expected["record"]["answers"]:
             found = _find(answers, recipient=entry["recipient"], item=entry["item"])
             yield (entry["recipient"], entry["item"]), _answer(entry), _answer(found)
-    elif "items" in owed and isinstance(items, list):
-        for entry in owed["items"]:
+    elif "items" in expected and isinstance(items, list):
+        for entry in expected["items"]:
             yield from _compared_item(entry, _find(items, id=entry["id"]))
     elif step["op"] == "respond":
         recipient = _at(step.get("on_behalf_of"), "delegator") or step["by"]
-        yield (recipient, step["item"]), _reception(owed), _reception(result)
+        yield (recipient, step["item"]), _reception(expected), _reception(result)
 
 
-def _compared_item(owed: Any, found: Any) -> Iterator[tuple[_Place, str, str]]:
-    yield (None, owed["id"]), _decision(owed), _decision(found)
-    expected, actual = _actions(owed), _actions(found)
-    for name in expected | actual if found else {}:
+def _compared_item(expected: Any, found: Any) -> Iterator[tuple[_Place, str, str]]:
+    yield (None, expected["id"]), _decision(expected), _decision(found)
+    wanted, actual = _actions(expected), _actions(found)
+    for name in wanted | actual if found else {}:
         yield (
-            (name, owed["id"]),
-            expected.get(name, "no follow-up"),
+            (name, expected["id"]),
+            wanted.get(name, "no follow-up"),
             actual.get(name, "no follow-up"),
         )
 

@@ -1,26 +1,37 @@
-"""Laws that hold in every specified scenario, and need no reference.
+"""The invariants of `assent`.
 
-Each compares an implementation with itself, so that a fault in counting does not trip it.
+Each compares an implementation with itself, so that a bug in counting does not fail it.
 """
 
 from collections.abc import Iterator
 from typing import Any
 
-from quorumkit.plugin import Context, Invariant, Result, Run, Step, Steps, Violation
-from quorumkit.profiles.assent import steps as build
+from quorumkit.plugin import Context, Result, Run, Step, Steps, Violation, invariant
 from quorumkit.profiles.assent.blame import requirement_of
-from quorumkit.profiles.assent.operations import ACCEPTED, DECLINED
-from quorumkit.profiles.assent.terms import item_ids, silence_is_consent, timeline
-from quorumkit.profiles.assent.walks import Walk
+from quorumkit.profiles.assent.scope import silence_is_consent, timeline
+from quorumkit.profiles.assent.steps import (
+    ACCEPTED,
+    DECIDE,
+    DECLINED,
+    RECORD,
+    adopt,
+    advance,
+    amend,
+    item_ids,
+    opening,
+    receipt,
+    respond,
+)
+from quorumkit.profiles.assent.sweeps import Walk
 
-_LOOK = [build.DECIDE, build.RECORD]
+_LOOK = [DECIDE, RECORD]
 
 
 def _small_walk(context: Context, *features: str) -> Steps:
-    """Few cells, so that a dozen steps meet each other."""
+    """Two recipients and two items, so that a dozen steps affect each other."""
     claimed = context.features & set(features)
-    walk = Walk(context.random, claimed, recipients=["a", "b"], items=["i1", "i2"])
-    return [walk.opening(), *walk.steps(12, observing=False)]
+    history = Walk(context.random, claimed, recipients=["a", "b"], items=["i1", "i2"])
+    return [history.opening(), *history.steps(12, observing=False)]
 
 
 def _walk(context: Context) -> Steps:
@@ -32,14 +43,19 @@ def _unamended_walk(context: Context) -> Steps:
 
 
 def _with_receipts(context: Context) -> Steps:
-    return [*_walk(context), build.receipt("a", "read"), build.receipt("b", "delivered")]
+    return [*_walk(context), receipt("a", "read"), receipt("b", "delivered")]
+
+
+def _answered_twice(context: Context) -> Steps:
+    start, *rest = _unamended_walk(context)
+    return [start, *rest[:6], *rest]
 
 
 def _declined_then_amended(context: Context) -> Steps:
     start, *rest = _small_walk(context, "silence-consent")
     terms = start["terms"]
-    amendment = build.amend(terms["items"], terms["expires"])
-    return [start, build.respond("a", "i1", DECLINED), *rest[:5], amendment]
+    amendment = amend(terms["items"], terms["expires"])
+    return [start, respond("a", "i1", DECLINED), *rest[:5], amendment]
 
 
 def _final_look(steps: Steps, run: Run) -> list[Result]:
@@ -48,43 +64,50 @@ def _final_look(steps: Steps, run: Run) -> list[Result]:
 
 def _past_expiry(steps: Steps) -> Steps:
     *_, (terms, clock) = timeline(steps)
-    return [*steps, build.advance(max(0, terms["expires"] + 1 - clock))]
+    return [*steps, advance(max(0, terms["expires"] + 1 - clock))]
 
 
 def _accepts(steps: Steps, run: Run) -> list[Any]:
-    return [item["accepts"] for item in run([*steps, build.DECIDE])[-1]["items"]]
+    return [item["accepts"] for item in run([*steps, DECIDE])[-1]["items"]]
 
 
-def _receipts_never_count(steps: Steps, run: Run, context: Context) -> None:
+@invariant(
+    "leaving out every receipt changes no decision and no record",
+    protects="Seen is taken for agreed",
+    covers="ASN-7",
+    scenario=_with_receipts,
+)
+def receipts_never_count(steps: Steps, run: Run, context: Context) -> None:
     others = [step for step in steps if step["op"] != "receipt"]
     if _final_look(steps, run) != _final_look(others, run):
         raise Violation("the decision or the record differs when the receipts are left out")
 
 
-def _refusals_change_nothing(steps: Steps, run: Run, context: Context) -> None:
-    watched = [steps[0], build.RECORD]
+@invariant(
+    "a refused answer, grant or amendment leaves the record as it was",
+    protects="State that is stored before the step is refused",
+    covers="ASN-2, ASN-3, ASN-6, ASN-9, ASN-11, ASN-12",
+    scenario=_walk,
+)
+def refusals_change_nothing(steps: Steps, run: Run, context: Context) -> None:
+    watched = [steps[0], RECORD]
     for step in steps[1:]:
-        watched += [step, build.RECORD]
+        watched += [step, RECORD]
     results = run(watched)
     for index in range(2, len(watched), 2):
         code = results[index].get("error")
         if code is not None and results[index - 1] != results[index + 1]:
             message = f"a step refused with {code} changed the record"
-            raise Violation(message, *requirement_of(watched[index], code))
+            raise Violation(message, requirement_of(watched[index], code))
 
 
-def _answers_in_person(steps: Steps, run: Run) -> Iterator[tuple[tuple[str, ...], Step]]:
-    for step, result in zip(steps, run(steps), strict=True):
-        if step["op"] == "respond" and "on_behalf_of" not in step and "error" not in result:
-            yield (step["digest"], step["by"], step["item"]), step
-
-
-def _answered_twice(context: Context) -> Steps:
-    start, *rest = _unamended_walk(context)
-    return [start, *rest[:6], *rest]
-
-
-def _answers_are_final(steps: Steps, run: Run, context: Context) -> None:
+@invariant(
+    "no history lets a recipient answer again after accepting or declining",
+    protects="A final answer that something in between reopens",
+    covers="ASN-6",
+    scenario=_answered_twice,
+)
+def answers_are_final(steps: Steps, run: Run, context: Context) -> None:
     if any(step["op"] == "amend" for step in steps):
         return
     settled = set()
@@ -95,18 +118,36 @@ def _answers_are_final(steps: Steps, run: Run, context: Context) -> None:
             settled.add(cell)
 
 
-def _items_are_independent(steps: Steps, run: Run, context: Context) -> None:
-    whole = run([*steps, build.DECIDE])[-1]
+def _answers_in_person(steps: Steps, run: Run) -> Iterator[tuple[tuple[str, ...], Step]]:
+    for step, result in zip(steps, run(steps), strict=True):
+        if step["op"] == "respond" and "on_behalf_of" not in step and "error" not in result:
+            yield (step["digest"], step["by"], step["item"]), step
+
+
+@invariant(
+    "an item is decided alike whatever is answered to the other items",
+    protects="One acknowledgement that spreads over the proposal",
+    covers="ASN-5",
+    scenario=_unamended_walk,
+)
+def items_are_independent(steps: Steps, run: Run, context: Context) -> None:
+    whole = run([*steps, DECIDE])[-1]
     *_, (terms, _) = timeline(steps)
     first = item_ids(terms)[0]
     alone = [step for step in steps if step["op"] != "respond" or step["item"] == first]
-    decisions = (whole, run([*alone, build.DECIDE])[-1])
+    decisions = (whole, run([*alone, DECIDE])[-1])
     one, other = ([item for item in each["items"] if item["id"] == first] for each in decisions)
     if one != other:
         raise Violation(f"answers to other items changed the decision on {first}")
 
 
-def _waiting_adds_nothing(steps: Steps, run: Run, context: Context) -> None:
+@invariant(
+    "waiting never adds an acceptance unless everyone agreed to that",
+    protects="A timeout stored as approval",
+    covers="ASN-16",
+    scenario=_unamended_walk,
+)
+def waiting_adds_nothing(steps: Steps, run: Run, context: Context) -> None:
     before = _accepts(steps, run)
     if any(silence_is_consent(terms) for terms, _ in timeline(steps)):
         return
@@ -115,78 +156,37 @@ def _waiting_adds_nothing(steps: Steps, run: Run, context: Context) -> None:
         raise Violation(f"waiting raised the acceptances from {before} to {after}")
 
 
-def _amendments_start_afresh(steps: Steps, run: Run, context: Context) -> None:
+@invariant(
+    "no sequence of amendments turns a decline into consent",
+    protects="Answers, or an agreement on silence, that outlive their terms",
+    covers="ASN-19",
+    scenario=_declined_then_amended,
+    features=("amend",),
+)
+def amendments_start_afresh(steps: Steps, run: Run, context: Context) -> None:
     history = [terms for terms, _ in timeline(steps)]
     last = next(index for index, terms in enumerate(history) if terms is history[-1])
     if last:
         amended = _accepts(_past_expiry(steps[: last + 1]), run)
-        fresh = _accepts(_past_expiry([build.opening(history[-1])]), run)
+        fresh = _accepts(_past_expiry([opening(history[-1])]), run)
         if sum(amended) > sum(fresh):
             raise Violation(f"nobody answered the amended terms, yet they have {amended} accepts")
 
 
-def _successor_decides_alike(steps: Steps, run: Run, context: Context) -> None:
-    # A fault in receipts leaves state that no record can hold, and is not the successor's.
+@invariant(
+    "a successor who adopts the record at any point decides alike",
+    protects="State that the record leaves out, or that `adopt` drops",
+    covers="ASN-21",
+    scenario=_walk,
+)
+def successor_decides_alike(steps: Steps, run: Run, context: Context) -> None:
+    # A bug in receipts leaves state that no record can hold, which is not this check's concern.
     steps = [step for step in steps if step["op"] != "receipt"]
     half = (len(steps) + 1) // 2
     rest = [*steps[half:], *_LOOK]
-    written, *original = run([*steps[:half], build.RECORD, *rest])[half:]
-    adopted, *successor = run([build.adopt(written["record"]), *rest])
+    written, *original = run([*steps[:half], RECORD, *rest])[half:]
+    adopted, *successor = run([adopt(written["record"]), *rest])
     if "error" in adopted:
         raise Violation("the implementation refuses its own record", "ASN-22")
     if successor != original:
         raise Violation("the successor's results differ from the original's")
-
-
-INVARIANTS = (
-    Invariant(
-        check="leaving out every receipt changes no decision and no record",
-        protects="Seen is taken for agreed",
-        requirements=("ASN-7",),
-        scenario=_with_receipts,
-        verify=_receipts_never_count,
-    ),
-    Invariant(
-        check="a refused answer, grant or amendment leaves the record as it was",
-        protects="State that is stored before the step is refused",
-        requirements=("ASN-2", "ASN-3", "ASN-6", "ASN-9", "ASN-11", "ASN-12"),
-        scenario=_walk,
-        verify=_refusals_change_nothing,
-    ),
-    Invariant(
-        check="no history lets a recipient answer again after accepting or declining",
-        protects="A final answer that something in between reopens",
-        requirements=("ASN-6",),
-        scenario=_answered_twice,
-        verify=_answers_are_final,
-    ),
-    Invariant(
-        check="an item is decided alike whatever is answered to the other items",
-        protects="One acknowledgement that spreads over the proposal",
-        requirements=("ASN-5",),
-        scenario=_unamended_walk,
-        verify=_items_are_independent,
-    ),
-    Invariant(
-        check="waiting never adds an acceptance unless everyone agreed to that",
-        protects="A timeout stored as approval",
-        requirements=("ASN-16",),
-        scenario=_unamended_walk,
-        verify=_waiting_adds_nothing,
-    ),
-    Invariant(
-        check="no sequence of amendments turns a decline into consent",
-        protects="Answers, or an agreement on silence, that outlive their terms",
-        requirements=("ASN-19",),
-        features=("amend",),
-        scenario=_declined_then_amended,
-        verify=_amendments_start_afresh,
-    ),
-    Invariant(
-        check="a successor who adopts the record at any point decides alike",
-        protects="State that the record leaves out, or that `adopt` drops",
-        requirements=("ASN-21",),
-        scenario=_walk,
-        verify=_successor_decides_alike,
-    ),
-)

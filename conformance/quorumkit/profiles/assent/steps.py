@@ -1,13 +1,190 @@
-"""Builds steps for the generators. They name the digest, so they stay right while they shrink."""
+"""The operations of `assent`, and shorthands with which generators write them."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Annotated, Any, Literal, TypeAlias, get_args
 
-from quorumkit.plugin import Step
-from quorumkit.profiles.assent.operations import ACCEPTED, SILENT
-from quorumkit.profiles.assent.terms import DIGEST, item_ids
+from msgspec import UNSET, UnsetType
 
-Json = dict[str, Any]
+from quorumkit.plugin import (
+    Duration,
+    Identifier,
+    Object,
+    Positive,
+    Shape,
+    Step,
+    StepType,
+    StepTypes,
+    Text,
+    Time,
+    fields,
+    valid,
+)
+
+Json: TypeAlias = dict[str, Any]
+Answer = Literal["ACCEPTED", "DECLINED", "NEEDS_CLARIFICATION"]
+
+ANSWERS: tuple[str, ...] = get_args(Answer)
+ACCEPTED, DECLINED, QUESTION = ANSWERS
+SILENT = "NO_RESPONSE"
+STATES = (SILENT, *ANSWERS)
+
+# A step names a digest in place of its value, so that it stays right while the terms shrink.
+DIGEST = "$digest"
+PREVIOUS_DIGEST = "$previous-digest"
+
+
+class Item(Object, frozen=True):
+    id: Identifier
+    text: Text
+
+
+class AtLeast(Object, frozen=True):
+    at_least: Positive
+
+
+class Terms(Object, frozen=True):
+    id: Identifier
+    version: Positive
+    recipients: list[Identifier]
+    items: list[Item]
+    rule: Literal["all", "majority"] | AtLeast
+    expires: Time
+    silence_agreed_by: list[Identifier]
+
+
+class Entry(Object, frozen=True):
+    """One recipient's state for one item, in a record."""
+
+    recipient: Identifier
+    item: Identifier
+    state: Annotated[Any, valid(Literal[Answer, "NO_RESPONSE"])]
+    by: Identifier | None
+    scope: list[Identifier] | None
+    note: Text | None
+
+
+class Grant(Object, frozen=True):
+    delegator: Identifier
+    delegate: Identifier
+    scope: list[Identifier]
+
+
+class Record(Object, frozen=True):
+    terms: Annotated[Any, valid(Terms)]
+    digest: str
+    as_of: Annotated[Any, valid(Time)]
+    answers: list[Entry]
+    delegations: list[Grant]
+
+
+class OnBehalfOf(Object, frozen=True):
+    delegator: Identifier
+    scope: list[Identifier]
+
+
+class Open(StepType, frozen=True):
+    terms: Annotated[Any, valid(Terms)]
+
+    RESULT = fields("digest")
+    REFUSALS = ("invalid-terms",)
+    OPENS = True
+
+
+class Adopt(StepType, frozen=True):
+    record: Record
+
+    RESULT = fields("digest")
+    REFUSALS = ("invalid-record",)
+    OPENS = True
+
+
+class Respond(StepType, frozen=True):
+    by: Identifier
+    digest: str
+    item: Identifier
+    state: Annotated[Any, valid(Answer)]
+    note: Text | UnsetType = UNSET
+    on_behalf_of: OnBehalfOf | UnsetType = UNSET
+
+    REFUSALS = (
+        *("invalid-answer", "stale-digest", "expired", "unknown-item", "not-recipient"),
+        *("no-delegation", "out-of-scope", "already-answered"),
+    )
+
+
+class Delegate(StepType, frozen=True):
+    by: Identifier
+    to: Identifier
+    digest: str
+    scope: list[Identifier]
+
+    REFUSALS = ("stale-digest", "expired", "unknown-item", "not-recipient", "invalid-delegation")
+
+
+class Revoke(StepType, frozen=True):
+    by: Identifier
+    to: Identifier
+
+    REFUSALS = ("no-delegation",)
+    FEATURES = ("revoke",)
+
+
+class Receipt(StepType, frozen=True):
+    by: Identifier
+    kind: Literal["delivered", "read"]
+
+    REFUSALS = ("not-recipient",)
+
+
+class Amend(StepType, frozen=True):
+    items: Annotated[Any, valid(list[Item])]
+    expires: Annotated[Any, valid(Time)]
+
+    RESULT = fields("digest")
+    REFUSALS = ("expired", "invalid-terms")
+    FEATURES = ("amend",)
+
+
+class Advance(StepType, frozen=True):
+    seconds: Duration
+
+    RESULT = fields("now")
+
+
+TERMS_KEYS = frozenset(Terms.__struct_fields__)
+_TERMS = Shape(
+    keys={
+        **dict.fromkeys(sorted(TERMS_KEYS), Shape()),
+        "items": Shape(each=fields(*Item.__struct_fields__)),
+        "rule": fields("at_least"),
+    },
+    exact=True,
+)
+
+
+class GetRecord(StepType, frozen=True, tag="record"):
+    RESULT = fields(
+        record=fields(
+            "digest",
+            "as_of",
+            terms=_TERMS,
+            answers=Shape(each=fields(*Entry.__struct_fields__)),
+            delegations=Shape(each=fields(*Grant.__struct_fields__)),
+        )
+    )
+
+
+_FOLLOW_UP = Shape(each=fields("recipient", "action"))
+_ITEM = fields("id", "authorized", "accepts", "required", follow_up=_FOLLOW_UP)
+
+
+class Decide(StepType, frozen=True):
+    RESULT = fields("expired", "authorized", items=Shape(each=_ITEM))
+
+
+OPERATIONS = StepTypes(
+    Open, Adopt, Respond, Delegate, Revoke, Receipt, Amend, Advance, GetRecord, Decide
+)
 
 DEADLINE = 100
 DECIDE: Step = {"op": "decide"}
@@ -20,7 +197,7 @@ def items_of(ids: Iterable[str], text: str = "Do it") -> list[Json]:
 
 
 def terms_of(recipients: Iterable[str], items: Iterable[str], /, **changes: Any) -> Json:
-    """The keys are sorted, so that a digest which fails to sort them breaks only ASN-1."""
+    """Terms with sorted keys, so that an engine which does not sort them fails only ASN-1."""
     return {
         "expires": DEADLINE,
         "id": "p1",
@@ -83,3 +260,17 @@ def grant(delegator: str, to: str, scope: Iterable[str]) -> Json:
 
 def adopt(record: Json, **changes: Any) -> Step:
     return {"op": "adopt", "record": {**record, **changes}}
+
+
+def member(value: Any, key: str) -> Any:
+    """A key's value, or `None` if the value is no object."""
+    return value.get(key) if isinstance(value, dict) else None
+
+
+def elements(value: Any) -> list[Any]:
+    """The value if it is a list, and otherwise an empty one."""
+    return value if isinstance(value, list) else []
+
+
+def item_ids(terms: Any) -> list[Any]:
+    return [member(item, "id") for item in elements(member(terms, "items"))]

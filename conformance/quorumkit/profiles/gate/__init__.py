@@ -1,30 +1,37 @@
 """The profile `gate`: a verdict from the typed votes of a panel of roles."""
 
-from collections.abc import Sequence
-
-from quorumkit._paths import FIXTURES
-from quorumkit.plugin import Fault, Profile
+from quorumkit.plugin import Choices, Invariant, Profile, Results, Steps, Sweep, faults_in
+from quorumkit.profiles import FIXTURES
+from quorumkit.profiles.gate import invariants, sweeps
 from quorumkit.profiles.gate.blame import blame, simplify
-from quorumkit.profiles.gate.invariants import INVARIANTS
-from quorumkit.profiles.gate.operations import OPERATIONS, approves, expectation, reference
 from quorumkit.profiles.gate.scope import classify
-from quorumkit.profiles.gate.sweeps import SWEEPS
-
-__all__ = ["PROFILE"]
+from quorumkit.profiles.gate.steps import APPROVE, OPERATIONS
 
 
-def _faults() -> Sequence[Fault]:
-    from quorumkit.profiles.gate.faults import FAULTS
+def _reference(steps: Steps, choices: Choices) -> Results:
+    from quorumkit_reference.protocol.gate import run
 
-    return FAULTS
+    if all(step["op"] == "verdict" for step in steps):
+        return run(steps, choices)
+
+    from quorumkit.profiles.gate.command import reference_result
+
+    return [
+        reference_result(step, choices) if step["op"] == "command" else run([step], choices)[0]
+        for step in steps
+    ]
+
+
+def _expectation(steps: Steps, results: Results, features: frozenset[str]) -> Results:
+    if "explain" in features:
+        return results
+    return [{key: part for key, part in result.items() if key != "gates"} for result in results]
 
 
 PROFILE = Profile(
     name="gate",
     folder=FIXTURES / "gate",
     operations=OPERATIONS,
-    reference=reference,
-    classify=classify,
     features={"explain": (), "cli": ()},
     command_features=("cli",),
     choices={
@@ -32,12 +39,14 @@ PROFILE = Profile(
         "empty-group": ("fails", "passes"),
         "missing-votes": ("refuse", "ignore"),
     },
-    sweeps=SWEEPS,
-    invariants=INVARIANTS,
+    reference=_reference,
+    classify=classify,
+    sweeps=Sweep.all_in(sweeps),
+    invariants=Invariant.all_in(invariants),
     blame=blame,
-    approves=approves,
-    repeatability=("GAT-20",),
-    expectation=expectation,
     simplify=simplify,
-    faults=_faults,
+    approves=lambda step, result: result.get("verdict") == APPROVE,
+    repeatability=("GAT-20",),
+    expectation=_expectation,
+    faults=faults_in("quorumkit.faulty.gate"),
 )

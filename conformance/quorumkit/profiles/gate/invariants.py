@@ -1,11 +1,11 @@
-"""Laws of the arbiter, which need no reference."""
+"""The invariants of `gate`. Each is about one valid panel, so wrong refusals do not fail them."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 
-from quorumkit.plugin import Context, Invariant, Result, Run, Step, Steps, Violation
-from quorumkit.profiles.gate.flaws import is_valid
-from quorumkit.profiles.gate.panels import mixed
-from quorumkit.profiles.gate.vocabulary import (
+from quorumkit.plugin import Context, Result, Run, Step, Steps, Violation, invariant
+from quorumkit.profiles.gate.blame import REQUIREMENT_OF_GATE
+from quorumkit.profiles.gate.scope import is_valid
+from quorumkit.profiles.gate.steps import (
     ABSTAIN,
     ABSTAIN_VETO,
     ADVERSARY_VETO,
@@ -16,150 +16,151 @@ from quorumkit.profiles.gate.vocabulary import (
     KNOBS,
     NO_OPINION,
     REJECT,
-    REQUIREMENT_OF,
     REVIEW,
+    mixed,
 )
-from quorumkit.profiles.gate.walks import random_panel
-
-_Ask = Callable[[Step], Result]
-_Law = Callable[[Step, Result, _Ask], None]
-
-INVARIANTS: list[Invariant] = []
+from quorumkit.profiles.gate.sweeps import random_panel
 
 
-def _law(
-    check: str, protects: str, *requirements: str, features: tuple[str, ...] = ()
-) -> Callable[[_Law], _Law]:
-    """A law is about one valid panel and its result. Wrong refusals are for other checks."""
-
-    def register(law: _Law) -> _Law:
-        def verify(steps: Steps, run: Run, context: Context) -> None:
-            for step in steps:
-                if is_valid(step, context.choices) and "error" not in (result := run([step])[0]):
-                    law(step, result, lambda other: run([other])[0])
-
-        INVARIANTS.append(
-            Invariant(
-                check=check,
-                protects=protects,
-                requirements=requirements,
-                features=features,
-                scenario=lambda context: [random_panel(context)],
-                verify=verify,
-            )
-        )
-        return law
-
-    return register
+def _one_panel(context: Context) -> Steps:
+    return [random_panel(context)]
 
 
-@_law(
+def _decided(steps: Steps, run: Run, context: Context) -> Iterator[tuple[Step, Result]]:
+    """Each valid panel that the implementation does not refuse, with its result."""
+    for step in steps:
+        if is_valid(step, context.choices) and "error" not in (result := run([step])[0]):
+            yield step, result
+
+
+def _ask(run: Run, step: Step) -> Result:
+    return run([step])[0]
+
+
+@invariant(
     "shuffling the votes and the roster leaves the arbiter's decision as it was",
-    "A median of unsorted votes, or votes matched to roles by position",
-    "GAT-20",
+    protects="A median of unsorted votes, or votes matched to roles by position",
+    covers="GAT-20",
+    scenario=_one_panel,
 )
-def _order(step: Step, result: Result, ask: _Ask) -> None:
-    if ask({**step, "roster": step["roster"][::-1]}) != result:
-        raise Violation("the result changed with the order of the roster")
-    shuffled = ask({**step, "votes": mixed(step["votes"], 1)})
-    if {**shuffled, "excluded_votes": None} != {**result, "excluded_votes": None}:
-        raise Violation("more than `excluded_votes` changed with the order of the votes")
+def order_is_ignored(steps: Steps, run: Run, context: Context) -> None:
+    for step, result in _decided(steps, run, context):
+        if _ask(run, {**step, "roster": step["roster"][::-1]}) != result:
+            raise Violation("the result changed with the order of the roster")
+        shuffled = _ask(run, {**step, "votes": mixed(step["votes"], 1)})
+        if {**shuffled, "excluded_votes": None} != {**result, "excluded_votes": None}:
+            raise Violation("more than `excluded_votes` changed with the order of the votes")
 
 
-@_law(
+@invariant(
     "spelling out the default knobs changes nothing",
-    "A default that differs from the documented one",
-    "GAT-2",
+    protects="A default that differs from the documented one",
+    covers="GAT-2",
+    scenario=_one_panel,
 )
-def _defaults(step: Step, result: Result, ask: _Ask) -> None:
-    if ask({**step, "gate": {**DEFAULT_KNOBS, **step.get("gate", {})}}) != result:
-        raise Violation("the result changed when the knobs left out were set to their defaults")
+def defaults_can_be_spelt_out(steps: Steps, run: Run, context: Context) -> None:
+    for step, result in _decided(steps, run, context):
+        if _ask(run, {**step, "gate": {**DEFAULT_KNOBS, **step.get("gate", {})}}) != result:
+            raise Violation("the result changed when the knobs left out were set to their defaults")
 
 
-@_law(
+@invariant(
     "a confident abstainer might as well be off the roster",
-    "An excluded vote that still counts somewhere",
-    "GAT-6",
+    protects="An excluded vote that still counts somewhere",
+    covers="GAT-6",
+    scenario=_one_panel,
 )
-def _exclusion(step: Step, result: Result, ask: _Ask) -> None:
-    roster, votes = step["roster"], step["votes"]
-    for vote in step["votes"]:
-        others = [entry for entry in roster if entry["name"] != vote["role"]]
-        is_excluded = (vote["verdict"], vote["confidence"]) == (ABSTAIN, "high")
-        if is_excluded and {entry["group"] for entry in others} == set(GROUPS):
-            roster, votes = others, [each for each in votes if each is not vote]
-    if roster is not step["roster"]:
-        without = ask({**step, "roster": roster, "votes": votes})
-        if any(without.get(key) != result.get(key) for key in ("verdict", "denominators")):
-            raise Violation("the decision changed when the abstainers left the roster")
+def abstainers_are_excluded(steps: Steps, run: Run, context: Context) -> None:
+    for step, result in _decided(steps, run, context):
+        roster, votes = step["roster"], step["votes"]
+        for vote in step["votes"]:
+            others = [entry for entry in roster if entry["name"] != vote["role"]]
+            is_excluded = (vote["verdict"], vote["confidence"]) == (ABSTAIN, "high")
+            if is_excluded and {entry["group"] for entry in others} == set(GROUPS):
+                roster, votes = others, [each for each in votes if each is not vote]
+        if roster is not step["roster"]:
+            without = _ask(run, {**step, "roster": roster, "votes": votes})
+            if any(without.get(key) != result.get(key) for key in ("verdict", "denominators")):
+                raise Violation("the decision changed when the abstainers left the roster")
 
 
-@_law(
+@invariant(
     "one unsure abstention vetoes whatever the rest of the panel says",
-    "A veto that other votes or the knobs can outweigh",
-    "GAT-7",
+    protects="A veto that other votes or the knobs can outweigh",
+    covers="GAT-7",
+    scenario=_one_panel,
 )
-def _abstain_veto(step: Step, result: Result, ask: _Ask) -> None:
-    if step["votes"]:
-        *others, last = step["votes"]
-        unsure = {**last, "verdict": ABSTAIN, "confidence": "medium"}
-        vetoed = ask({**step, "votes": [*others, unsure]})
-        if (vetoed["verdict"], vetoed["rule_trace"]) != (REVIEW, ABSTAIN_VETO):
-            raise Violation("an abstention with medium confidence did not end it")
+def unsure_abstention_vetoes(steps: Steps, run: Run, context: Context) -> None:
+    for step, _ in _decided(steps, run, context):
+        if step["votes"]:
+            *others, last = step["votes"]
+            unsure = {**last, "verdict": ABSTAIN, "confidence": "medium"}
+            vetoed = _ask(run, {**step, "votes": [*others, unsure]})
+            if (vetoed["verdict"], vetoed["rule_trace"]) != (REVIEW, ABSTAIN_VETO):
+                raise Violation("an abstention with medium confidence did not end it")
 
 
-@_law(
+@invariant(
     "winning over a group's dissenters never undoes should-implement",
-    "A bar that must be met exactly, where it is a least number",
-    "GAT-9",
-    "GAT-10",
+    protects="A bar that must be met exactly, where it is a least number",
+    covers="GAT-9, GAT-10",
+    scenario=_one_panel,
 )
-def _more_approvals(step: Step, result: Result, ask: _Ask) -> None:
-    for group in GROUPS[:2] if result["verdict"] == APPROVE else ():
-        members = {entry["name"] for entry in step["roster"] if entry["group"] == group}
-        votes = [
-            {**vote, "verdict": APPROVE}
-            if vote["role"] in members and vote["verdict"] in (REJECT, NO_OPINION)
-            else vote
-            for vote in step["votes"]
-        ]
-        if votes != step["votes"] and ask({**step, "votes": votes})["verdict"] != APPROVE:
-            raise Violation(f"more approvals among the {group} undid it", REQUIREMENT_OF[group])
+def more_approvals_never_hurt(steps: Steps, run: Run, context: Context) -> None:
+    for step, result in _decided(steps, run, context):
+        for group in GROUPS[:2] if result["verdict"] == APPROVE else ():
+            members = {entry["name"] for entry in step["roster"] if entry["group"] == group}
+            votes = [
+                {**vote, "verdict": APPROVE}
+                if vote["role"] in members and vote["verdict"] in (REJECT, NO_OPINION)
+                else vote
+                for vote in step["votes"]
+            ]
+            if votes != step["votes"] and _ask(run, {**step, "votes": votes})["verdict"] != APPROVE:
+                raise Violation(
+                    f"more approvals among the {group} undid it", REQUIREMENT_OF_GATE[group]
+                )
 
 
-@_law(
+@invariant(
     "loosening a knob never undoes should-implement",
-    "A bound that is compared for equality, or the wrong way round",
-    *REQUIREMENT_OF.values(),
+    protects="A bound that is compared for equality, or the wrong way round",
+    covers="GAT-9, GAT-10, GAT-12, GAT-13, GAT-14",
+    scenario=_one_panel,
 )
-def _looser_knobs(step: Step, result: Result, ask: _Ask) -> None:
-    gate = step.get("gate", {})
-    for name, knob in KNOB_OF.items() if result["verdict"] == APPROVE else ():
-        if gate.get(knob) != (loosest := KNOBS[knob][-1]):
-            loosened = ask({**step, "gate": {**gate, knob: loosest}})
-            if loosened["verdict"] != APPROVE:
-                raise Violation(f"loosening `{knob}` undid it", REQUIREMENT_OF[name])
+def looser_knobs_never_hurt(steps: Steps, run: Run, context: Context) -> None:
+    for step, result in _decided(steps, run, context):
+        gate = step.get("gate", {})
+        for name, knob in KNOB_OF.items() if result["verdict"] == APPROVE else ():
+            if gate.get(knob) != (loosest := KNOBS[knob][-1]):
+                loosened = _ask(run, {**step, "gate": {**gate, knob: loosest}})
+                if loosened["verdict"] != APPROVE:
+                    raise Violation(f"loosening `{knob}` undid it", REQUIREMENT_OF_GATE[name])
 
 
-@_law(
+@invariant(
     "a trace without a veto ends in the verdict that was given",
-    "A trace that tells another story than the verdict",
-    "GAT-19",
+    protects="A trace that tells another story than the verdict",
+    covers="GAT-19",
+    scenario=_one_panel,
 )
-def _trace(step: Step, result: Result, ask: _Ask) -> None:
-    trace = result["rule_trace"]
-    has_veto = any(veto in trace for veto in (*ABSTAIN_VETO, *ADVERSARY_VETO))
-    if not has_veto and trace[-1:] != [result["verdict"]]:
-        raise Violation("the last entry of the trace is not the verdict")
+def trace_ends_in_the_verdict(steps: Steps, run: Run, context: Context) -> None:
+    for _, result in _decided(steps, run, context):
+        trace = result["rule_trace"]
+        has_veto = any(veto in trace for veto in (*ABSTAIN_VETO, *ADVERSARY_VETO))
+        if not has_veto and trace[-1:] != [result["verdict"]]:
+            raise Violation("the last entry of the trace is not the verdict")
 
 
-@_law(
+@invariant(
     "the explained gates all pass just when the verdict is should-implement",
-    "An explanation that is worked out apart from the verdict",
-    "GAT-26",
+    protects="An explanation that is worked out apart from the verdict",
+    covers="GAT-26",
+    scenario=_one_panel,
     features=("explain",),
 )
-def _explanation(step: Step, result: Result, ask: _Ask) -> None:
-    gates = result["gates"]
-    if gates is not None and all(gates.values()) != (result["verdict"] == APPROVE):
-        raise Violation("the gates and the verdict disagree")
+def gates_agree_with_the_verdict(steps: Steps, run: Run, context: Context) -> None:
+    for _, result in _decided(steps, run, context):
+        gates = result["gates"]
+        if gates is not None and all(gates.values()) != (result["verdict"] == APPROVE):
+            raise Violation("the gates and the verdict disagree")

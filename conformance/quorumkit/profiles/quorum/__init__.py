@@ -1,37 +1,34 @@
 """The profile `quorum`: yes-or-no proposals over a changing roster, with an audit log."""
 
-from collections.abc import Sequence
-
-from quorumkit._paths import FIXTURES
-from quorumkit.plugin import Fault, Profile
-from quorumkit.profiles.quorum.blame import approves, blame, simplify
-from quorumkit.profiles.quorum.invariants import INVARIANTS
-from quorumkit.profiles.quorum.operations import CHOICES, FEATURES, OPERATIONS
+from quorumkit.plugin import Invariant, Profile, Sweep, faults_in
+from quorumkit.profiles import FIXTURES
+from quorumkit.profiles.quorum import invariants, sweeps
+from quorumkit.profiles.quorum.blame import blame
 from quorumkit.profiles.quorum.scope import classify
-from quorumkit.profiles.quorum.sweeps import SWEEPS
+from quorumkit.profiles.quorum.steps import OPERATIONS
 from quorumkit_reference.protocol.quorum import run
-
-__all__ = ["PROFILE"]
-
-
-def _faults() -> Sequence[Fault]:
-    from quorumkit.profiles.quorum.faults import FAULTS
-
-    return FAULTS
-
 
 PROFILE = Profile(
     name="quorum",
     folder=FIXTURES / "quorum",
     operations=OPERATIONS,
-    features=FEATURES,
-    choices=CHOICES,
+    features={
+        "report": (),
+        "wait-for-all": (),
+        "audit": (),
+        "audit-chain": ("audit",),
+        "validation": (),
+    },
+    choices={
+        "electorate": ("snapshot", "live"),
+        "rejection": ("unreachable", "symmetric"),
+        "revote": ("refuse", "void"),
+    },
     reference=run,
     classify=classify,
-    sweeps=SWEEPS,
-    invariants=INVARIANTS,
+    sweeps=Sweep.all_in(sweeps),
+    invariants=Invariant.all_in(invariants),
     blame=blame,
-    approves=approves,
-    simplify=simplify,
-    faults=_faults,
+    approves=lambda step, result: "approved" in (result.get("status"), result.get("decision")),
+    faults=faults_in("quorumkit.faulty.quorum"),
 )

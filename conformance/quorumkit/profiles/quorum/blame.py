@@ -1,70 +1,49 @@
-"""Which requirement a difference from the reference breaks."""
+"""Proposes the requirement that a shrunk failure breaks, from its proposal's history."""
 
-from collections.abc import Iterator
-
-from quorumkit.plugin import Mismatch, Result, Step, Steps
-from quorumkit.profiles.quorum.history import History
-from quorumkit.profiles.quorum.operations import ROSTER_CHANGES
-from quorumkit.profiles.quorum.steps import status
+from quorumkit.plugin import Mismatch, Steps
+from quorumkit.profiles.quorum.steps import ROSTER_CHANGES, STRATEGIES
 
 
-def blame(mismatch: Mismatch) -> tuple[str, ...]:
-    op = mismatch.steps[-1]["op"]
-    if op == "init" or op in ROSTER_CHANGES:
-        return ("QRM-6",)
-    if op in ("propose", "vote", "status", "report"):
-        return (History(mismatch).broken(),)
-    return (_audit(mismatch),)
+def blame(mismatch: Mismatch) -> list[str]:
+    steps, expected, actual = mismatch.steps, mismatch.expected[-1], mismatch.actual[-1]
+    step = steps[-1]
+    if step["op"] == "audit_verify":
+        return [_audit(steps)]
+    if step["op"] not in ("propose", "vote", "status"):
+        return []
+    own = [each for each in steps if each.get("id") == step["id"]]
+    proposal = next((each for each in own if each["op"] == "propose"), step)
+    has_moved = any(each["op"] in ROSTER_CHANGES for each in steps[steps.index(proposal) :])
+    electorate = "QRM-9" if mismatch.choices["electorate"] == "live" else "QRM-8"
+    code = expected.get("error") or actual.get("error")
+    if code in ("already-decided", "unknown-proposal"):
+        return [electorate if has_moved else "QRM-13"]
+    if code == "already-voted" and not has_moved:
+        return ["QRM-15" if step in own[:-1] else "QRM-16"]
+    if expected.get("voters") == 0 and mismatch.path != ("voters",):
+        return ["QRM-10"]
+    was_decided = any(each.get("status", "pending") != "pending" for each in mismatch.expected[:-1])
+    if mismatch.path == ("counted",) and not has_moved:
+        is_second = any(each.get("voter") == step["voter"] for each in own[:-1])
+        return ["QRM-18" if expected["counted"] else "QRM-16" if is_second else "QRM-17"]
+    if was_decided or mismatch.path[:1] in (("flagged",), ("strategy",)):
+        return []
+    if has_moved:
+        return [electorate]
+    if "wait_for_all" in proposal:
+        return ["QRM-14"]
+    if code or expected["voters"] != actual.get("voters"):
+        return []
+    if expected["required"] != actual.get("required"):
+        strategy = "threshold" if "min_votes" in proposal else expected["strategy"]
+        return [f"QRM-{STRATEGIES.index(strategy) + 1}"]
+    return ["QRM-11"] if "approved" in (expected["status"], actual.get("status")) else []
 
 
-def approves(step: Step, result: Result) -> bool:
-    return "approved" in (result.get("status"), result.get("decision"))
-
-
-def simplify(steps: Steps) -> Iterator[Steps]:
-    """Removes what would mislead `blame`, which takes all that is left for evidence."""
-    start, last = steps[0], steps[-1]
-    if last["op"] not in ("status", *ROSTER_CHANGES):
-        ids = dict.fromkeys(step["id"] for step in steps[:-1] if step["op"] == "propose")
-        voting = [step for step in steps[:-1] if step["op"] not in ("tamper", "restart")]
-        yield from ([*voting, status(proposal)] for proposal in ids)
-    if type(last.get("vote", True)) is not bool:
-        yield [*steps[:-1], {**last, "vote": True}]
-    for index, step in enumerate(steps):
-        if step["op"] in ROSTER_CHANGES:
-            roster = [member for member in start["members"] if member != step["member"]]
-            roster += [step["member"]] if step["op"] == "join" else []
-            yield [{**start, "members": roster}, *steps[1:index], *steps[index + 1 :]]
-
-
-def _audit(mismatch: Mismatch) -> str:
-    step = mismatch.steps[-1]
-    if step["op"] == "audit_verify_log":
-        return "QRM-26"
-    if any(each["op"] == "restart" for each in mismatch.steps):
+def _audit(steps: Steps) -> str:
+    if any(step["op"] == "restart" for step in steps):
         return "QRM-25"
-    if step["op"] == "audit_list":
-        return _listing(mismatch)
-    edit = next(
-        (
-            each["edit"]
-            for each in mismatch.steps
-            if each["op"] == "tamper" and each["id"] == step["id"]
-        ),
-        "drop-record",
-    )
-    if edit == "drop-record":
-        return "QRM-22"
-    return "QRM-23" if edit == "flip-vote" else "QRM-24"
-
-
-def _listing(mismatch: Mismatch) -> str:
-    """The right records in the wrong order, after a leave, were judged in the wrong order."""
-    expected, actual = mismatch.expected[-1]["records"], mismatch.actual[-1].get("records")
-    has_leave = any(step["op"] == "leave" for step in mismatch.steps)
-    if has_leave and mismatch.choices["electorate"] == "live" and isinstance(actual, list):
-        ids = [record.get("id") for record in actual if isinstance(record, dict)]
-        owed = [record["id"] for record in expected]
-        if ids != owed and sorted(map(str, ids)) == sorted(owed):
-            return "QRM-9"
-    return "QRM-21"
+    for step in steps:
+        if step["op"] == "tamper" and step["id"] == steps[-1]["id"]:
+            return {"drop-record": "QRM-22", "flip-vote": "QRM-23"}.get(step["edit"], "QRM-24")
+    return "QRM-22"

@@ -1,8 +1,134 @@
-"""Short ways to write steps."""
+"""The operations of `quorum`, and shorthands with which generators write them."""
 
-from typing import Any
+from typing import Annotated, Any, Literal, get_args
 
-from quorumkit.plugin import Step
+from msgspec import UNSET, Meta, UnsetType
+
+from quorumkit.plugin import (
+    Identifier,
+    Integer,
+    Shape,
+    Step,
+    StepType,
+    StepTypes,
+    fields,
+    needs,
+    valid,
+)
+
+Name = Annotated[
+    Identifier,
+    Meta(
+        pattern=r"^[A-Za-z0-9_-]{1,128}$(?!\n)",
+        description="1 to 128 of the characters A-Z a-z 0-9 _ -",
+    ),
+]
+Strategy = Literal["majority", "supermajority", "unanimous", "threshold"]
+Edit = Literal["flip-vote", "drop-vote", "flip-decision", "drop-record"]
+
+STRATEGIES = get_args(Strategy)
+FIXED_STRATEGIES = STRATEGIES[:3]
+VOTE_EDITS, RECORD_EDITS = get_args(Edit)[:2], get_args(Edit)[2:]
+ROSTER_CHANGES = ("join", "leave")
+LARGEST_ROSTER = 100
+VIEW = ("status", "strategy", "voters", "required", "for", "against", "flagged")
+
+
+class Init(StepType, frozen=True):
+    members: list[Name]
+    strategy: Strategy = "majority"
+
+    RESULT = fields("members")
+    OPENS = True
+
+
+class Join(StepType, frozen=True):
+    member: Name
+
+    RESULT = fields("members")
+
+
+class Leave(StepType, frozen=True):
+    member: Name
+
+    RESULT = fields("members")
+    REFUSALS = ("not-member",)
+
+
+class Propose(StepType, frozen=True):
+    id: Name
+    type: Name
+    strategy: Annotated[str, Meta(min_length=1, description="a name"), valid(Strategy)] = "majority"
+    min_votes: Integer | UnsetType = UNSET
+    wait_for_all: Annotated[bool, needs("wait-for-all")] = False
+
+    RESULT = fields(*VIEW)
+    REFUSALS = ("unknown-strategy", "duplicate-proposal", "empty-roster")
+
+
+class Vote(StepType, frozen=True):
+    id: Name
+    voter: Name
+    vote: Annotated[Any, valid(bool)]
+
+    RESULT = fields("counted", *VIEW)
+    REFUSALS = (
+        "unknown-proposal",
+        "already-decided",
+        "not-member",
+        "invalid-vote",
+        "already-voted",
+    )
+
+
+class Status(StepType, frozen=True):
+    id: Name
+
+    RESULT = fields(*VIEW)
+    REFUSALS = ("unknown-proposal",)
+
+
+class Report(StepType, frozen=True):
+    id: Name
+
+    RESULT = fields("decision", "reason", "threshold", "for", "against", "tallied", "missing")
+    REFUSALS = ("unknown-proposal",)
+    FEATURES = ("report",)
+
+
+class AuditList(StepType, frozen=True):
+    RESULT = fields(records=Shape(each=fields("id", "type", "strategy", "decision", "votes")))
+    FEATURES = ("audit",)
+
+
+class AuditVerify(StepType, frozen=True):
+    id: Name
+
+    RESULT = fields("valid", "invalid_votes")
+    FEATURES = ("audit",)
+
+
+class AuditVerifyLog(StepType, frozen=True):
+    RESULT = fields("valid")
+    FEATURES = ("audit", "audit-chain")
+
+
+class Tamper(StepType, frozen=True):
+    id: Name
+    edit: Edit
+    voter: Name | UnsetType = UNSET
+
+    FEATURES = ("audit",)
+
+
+class Restart(StepType, frozen=True):
+    FEATURES = ("audit",)
+
+
+OPERATIONS = StepTypes(
+    *(Init, Join, Leave, Propose, Vote, Status, Report),
+    *(AuditList, AuditVerify, AuditVerifyLog, Tamper, Restart),
+)
 
 
 def members(size: int) -> list[str]:

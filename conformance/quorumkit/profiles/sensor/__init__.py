@@ -1,42 +1,47 @@
 """The profile `sensor`: a latched trigger from the readings of several sources."""
 
-from collections.abc import Sequence
-
-from quorumkit._paths import FIXTURES
-from quorumkit.plugin import Fault, Profile
-from quorumkit.profiles.sensor.blame import blame
-from quorumkit.profiles.sensor.events import approves, expectation
+from quorumkit.plugin import ABSENT, Invariant, Profile, Results, Steps, Sweep, faults_in
+from quorumkit.profiles import FIXTURES
+from quorumkit.profiles.sensor import invariants, sweeps
+from quorumkit.profiles.sensor.blame import blame, simplify
 from quorumkit.profiles.sensor.figure import figures
-from quorumkit.profiles.sensor.invariants import INVARIANTS
-from quorumkit.profiles.sensor.operations import OPERATIONS
 from quorumkit.profiles.sensor.scope import classify
-from quorumkit.profiles.sensor.simplify import simplify
-from quorumkit.profiles.sensor.sweeps import SWEEPS
+from quorumkit.profiles.sensor.steps import OPERATIONS, Message, acts, events_in
 from quorumkit_reference.protocol.sensor import run
 
-__all__ = ["PROFILE"]
+_NOTHING_COPIED = {"payload": ABSENT, "topic": ABSENT}
 
 
-def _faults() -> Sequence[Fault]:
-    from quorumkit.profiles.sensor.faults import FAULTS
+def _expectation(steps: Steps, results: Results, features: frozenset[str]) -> Results:
+    """A heartbeat before any reading has no message to copy, so it must lack those keys (SEN-5)."""
+    if not steps[0]["config"].get("heartbeat_ms"):
+        return results
+    return [
+        {"sends": [[_marked(slot) for slot in send] for send in result["sends"]]}
+        if step["op"] == "advance"
+        else result
+        for step, result in zip(steps, results, strict=True)
+    ]
 
-    return FAULTS
+
+def _marked(message: Message | None) -> Message | None:
+    return message if message is None or "payload" in message else message | _NOTHING_COPIED
 
 
 PROFILE = Profile(
     name="sensor",
     folder=FIXTURES / "sensor",
     operations=OPERATIONS,
+    features=dict.fromkeys(("boolean", "commands", "staleness", "heartbeat", "persistence"), ()),
     reference=run,
     classify=classify,
-    features=dict.fromkeys(("boolean", "commands", "staleness", "heartbeat", "persistence"), ()),
-    sweeps=SWEEPS,
-    invariants=INVARIANTS,
+    sweeps=Sweep.all_in(sweeps),
+    invariants=Invariant.all_in(invariants),
     blame=blame,
-    approves=approves,
-    repeatability=("SEN-3",),
-    expectation=expectation,
     simplify=simplify,
+    approves=lambda step, result: any(acts(event, "triggered") for event in events_in(result)),
+    repeatability=("SEN-3",),
+    expectation=_expectation,
     figures=figures,
-    faults=_faults,
+    faults=faults_in("quorumkit.faulty.sensor"),
 )

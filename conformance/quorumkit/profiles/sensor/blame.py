@@ -1,16 +1,26 @@
-"""Names the requirement that a mismatch breaks.
+"""Proposes the requirement that a shrunk failure breaks.
 
 The first send that differs gives a symptom. In a shrunk scenario every step is needed, so a restart
 or a command that is still there tells which requirement lies behind that symptom.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from quorumkit.plugin import Mismatch
-from quorumkit.profiles.sensor.events import Message, copies_in, events_in
-from quorumkit.profiles.sensor.operations import DETAILS, ENVELOPE, kind_of
-from quorumkit.profiles.sensor.settings import DEFAULTS
+import msgspec
+
+from quorumkit.plugin import Mismatch, Steps
+from quorumkit.profiles.sensor.scope import kind_of
+from quorumkit.profiles.sensor.steps import (
+    DETAILS,
+    ENVELOPE,
+    Config,
+    Message,
+    advance,
+    configure,
+    copies_in,
+    events_in,
+)
 
 _OF_COMMAND = {
     "query": "SEN-7",
@@ -37,8 +47,8 @@ def blame(mismatch: Mismatch) -> Sequence[str]:
 class _Case:
     def __init__(self, mismatch: Mismatch) -> None:
         self.mismatch = mismatch
-        self.settings = {**DEFAULTS, **mismatch.steps[0]["config"]}
-        self.boolean = self.settings["mode"] == "boolean"
+        self.config = msgspec.convert(mismatch.steps[0]["config"], Config)
+        self.boolean = self.config.mode == "boolean"
         self.history = list(map(kind_of, mismatch.steps))
 
     def symptom(self) -> str:
@@ -48,14 +58,14 @@ class _Case:
         if type(sends) is not list or not all(copies_in(send) and len(send) == 4 for send in sends):
             return "SEN-1"
         index = path[1] if len(path) > 1 and type(path[1]) is int else 0
-        owed = events_in(self.mismatch.expected[-1])[index:]
+        expected = events_in(self.mismatch.expected[-1])[index:]
         sent = events_in(self.mismatch.actual[-1])[index:]
         names = [event.get("consensusEvent") for event in sent]
         if None in names:
             return "SEN-3"
-        if owed and owed[0]["consensusEvent"] not in names:
-            return self._of_event(owed[0])
-        if not owed or owed[0]["consensusEvent"] != names[0]:
+        if expected and expected[0]["consensusEvent"] not in names:
+            return self._of_event(expected[0])
+        if not expected or expected[0]["consensusEvent"] != names[0]:
             return self._of_event(sent[0]) if sent else self._of_step()
         return self._of_send(self.mismatch.expected[-1]["sends"][index], sends[index])
 
@@ -65,14 +75,14 @@ class _Case:
         if "reset" in self.history:
             return ("SEN-26",)
         commands = [name for name in self.history if name in _OF_COMMAND and name != "query"]
-        if symptom in _PAST_THE_QUORUM and self.settings["quorum"]:
+        if symptom in _PAST_THE_QUORUM and self.config.quorum:
             return (symptom, "SEN-14")
         if not commands or (commands[-1] == "disable" and symptom == "SEN-25"):
             return (symptom,)
         return (symptom, self._of_command(commands[-1]))
 
     def _of_restart(self, symptom: str) -> Sequence[str]:
-        if not self.settings["persist"]:
+        if not self.config.persist:
             return ("SEN-33",)
         about_resuming = symptom in ("SEN-3", "SEN-12", "SEN-14", "SEN-30", "SEN-35")
         if self.history[-1] == "restart" or about_resuming:
@@ -87,7 +97,7 @@ class _Case:
         if last in _OF_COMMAND:
             return self._of_command(last)
         if last == "advance":
-            return "SEN-30" if self.settings["stale_ms"] else "SEN-32"
+            return "SEN-30" if self.config.stale_ms else "SEN-32"
         return {"reading": "SEN-11", "restart": "SEN-35"}.get(last, "SEN-3")
 
     def _of_reading(self) -> str:
@@ -97,7 +107,7 @@ class _Case:
         return "SEN-20" if self.boolean else "SEN-9"
 
     def _of_event(self, event: Message) -> str:
-        """For an event that is missing, unasked for, or out of its place."""
+        """The requirement for an event that is missing, unexpected or out of order."""
         name = str(event["consensusEvent"])
         if self.history[-1] == "query":
             return "SEN-7"
@@ -109,11 +119,11 @@ class _Case:
             return "SEN-32" if name == "query" else "SEN-30"
         if self.history[-1] != "reading":
             return self._of_step()
-        owed, sent = (
+        expected, sent = (
             self._is_refusal(self.mismatch.expected),
             self._is_refusal(self.mismatch.actual),
         )
-        if owed == sent:
+        if expected == sent:
             return "SEN-11"
         return self._of_reading() if events_in(self.mismatch.actual[-1]) else "SEN-8"
 
@@ -132,20 +142,18 @@ class _Case:
         return "SEN-17" if self._has_own_release() else "SEN-18"
 
     def _has_own_release(self) -> bool:
-        trigger, release = self.settings["trigger"], self.settings["release"]
+        trigger, release = self.config.trigger, self.config.release
         if "setrelease" in self.history or trigger is None or release is None:
             return "setrelease" in self.history or release is not None
-        return bool(
-            release < trigger if self.settings["direction"] == "above" else release > trigger
-        )
+        return release < trigger if self.config.direction == "above" else release > trigger
 
-    def _of_send(self, owed: list[Any], sent: list[Any]) -> str:
-        """For the right event, sent wrongly."""
-        right, (wrong, *others) = copies_in(owed)[0], copies_in(sent)
+    def _of_send(self, expected: list[Any], sent: list[Any]) -> str:
+        """The requirement for the right event on the wrong outputs, or with a wrong field."""
+        right, (wrong, *others) = copies_in(expected)[0], copies_in(sent)
         if wrong.get("ignored") is not right["ignored"]:
             decided = right["consensusEvent"] != "query" and type(wrong.get("ignored")) is bool
             return self._of_event(right) if decided else "SEN-2"
-        if [slot is None for slot in owed] != [slot is None for slot in sent]:
+        if [slot is None for slot in expected] != [slot is None for slot in sent]:
             return "SEN-2" if right["ignored"] else "SEN-1"
         key = next(iter(self.mismatch.path[3:]), None)
         if any(other.get(str(key)) != wrong.get(str(key)) for other in others):
@@ -162,7 +170,7 @@ class _Case:
         if key == "consensusState" and key in wrong and right["disabled"]:
             return "SEN-25"
         if self.history[-1] == "advance" and wrong.get("freshCount") != right["freshCount"]:
-            return "SEN-30" if self.settings["stale_ms"] and "freshCount" in wrong else "SEN-3"
+            return "SEN-30" if self.config.stale_ms and "freshCount" in wrong else "SEN-3"
         if key == "quorum" and key in wrong and right["consensusEvent"] != "sourceadded":
             return "SEN-14" if "reading" in self.history else "SEN-3"
         if key in ("sourceCount", "sources") and "rejectedValue" in right:
@@ -173,5 +181,17 @@ class _Case:
         if key in ("aggregate", "aggregation") and right[key] is not None and key in wrong:
             if self.boolean:
                 return "SEN-20"
-            return "SEN-13" if self.settings["aggregation"] == "trimmedmean" else "SEN-12"
+            return "SEN-13" if self.config.aggregation == "trimmedmean" else "SEN-12"
         return "SEN-3"
+
+
+def simplify(steps: Steps) -> Iterator[Steps]:
+    """Tries a wait in place of a restart, and a setting in place of the command that sets it."""
+    settings = {"settrigger": "trigger", "setrelease": "release", "setstale": "stale_ms"}
+    for index, step in enumerate(steps):
+        kind, before, after = kind_of(step), steps[1:index], steps[index + 1 :]
+        if kind == "restart":
+            yield [steps[0], *before, advance(step["downtime_ms"]), *after]
+        elif kind in settings:
+            config = steps[0]["config"] | {settings[kind]: step["msg"][kind]}
+            yield [configure(**config), *before, *after]

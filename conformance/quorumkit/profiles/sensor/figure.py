@@ -28,9 +28,9 @@ class _Moment(NamedTuple):
     release: float | None
 
 
-def figures(steps: Steps, owed: Results, results: Results) -> list[Chart]:
+def figures(steps: Steps, expected: Results, results: Results) -> list[Chart]:
     # The step that configures has nothing to draw.
-    moments = list(_moments(steps, owed, results))[1:][-_MOST_MOMENTS:]
+    moments = list(_moments(steps, expected, results))[1:][-_MOST_MOMENTS:]
     if all(m.expected.aggregate is None and m.actual.aggregate is None for m in moments):
         return []
     lines = [
@@ -48,21 +48,21 @@ def figures(steps: Steps, owed: Results, results: Results) -> list[Chart]:
 
 
 def _aggregates(moments: list[_Moment]) -> list[Line]:
-    owed, given = [m.expected.aggregate for m in moments], [m.actual.aggregate for m in moments]
-    if all(map(_near, owed, given)):
-        return [Line(label="aggregate", role="expected", values=owed)]
+    expected, given = [m.expected.aggregate for m in moments], [m.actual.aggregate for m in moments]
+    if all(map(_near, expected, given)):
+        return [Line(label="aggregate", role="expected", values=expected)]
     return [
-        Line(label="expected aggregate", role="expected", values=owed),
+        Line(label="expected aggregate", role="expected", values=expected),
         Line(label="actual aggregate", role="actual", values=given),
     ]
 
 
 def _bands(moments: list[_Moment]) -> list[Band]:
-    owed, given = [m.expected.triggered for m in moments], [m.actual.triggered for m in moments]
-    if owed == given:
-        return [Band(label="triggered", role="expected", values=owed)]
+    expected, given = [m.expected.triggered for m in moments], [m.actual.triggered for m in moments]
+    if expected == given:
+        return [Band(label="triggered", role="expected", values=expected)]
     return [
-        Band(label="triggered, expected", role="expected", values=owed),
+        Band(label="triggered, expected", role="expected", values=expected),
         Band(label="triggered, actual", role="actual", values=given),
     ]
 
@@ -73,19 +73,19 @@ def _near(one: float | None, other: float | None) -> bool:
     return math.isclose(one, other, rel_tol=1e-9, abs_tol=1e-9)
 
 
-def _moments(steps: Steps, owed: Results, results: Results) -> Iterator[_Moment]:
+def _moments(steps: Steps, expected: Results, results: Results) -> Iterator[_Moment]:
     """One for each step, and more where the aggregate moves while the clock advances."""
     clock = 0
-    courses = zip(_courses(steps, owed), _courses(steps, results), strict=True)
-    for index, (step, limits) in enumerate(zip(steps, _limits(steps, owed), strict=False)):
+    courses = zip(_courses(steps, expected), _courses(steps, results), strict=True)
+    for index, (step, limits) in enumerate(zip(steps, _limits(steps, expected), strict=False)):
         clock += step.get("ms", 0) + step.get("downtime_ms", 0)
-        owed_course, course = next(courses)
-        pairs = list(zip_longest(owed_course, course))
-        for number, (expected, actual) in enumerate(pairs, 1):
-            expected, actual = expected or owed_course[-1], actual or course[-1]
+        expected_course, course = next(courses)
+        pairs = list(zip_longest(expected_course, course))
+        for number, (wanted, given) in enumerate(pairs, 1):
+            wanted, given = wanted or expected_course[-1], given or course[-1]
             time = f"{clock / 1000:.10g} s" if number == len(pairs) else "during it"
-            trigger, release = (_level(limit, expected.fresh) for limit in limits)
-            yield _Moment((f"step {index + 1}", time), expected, actual, trigger, release)
+            trigger, release = (_level(limit, wanted.fresh) for limit in limits)
+            yield _Moment((f"step {index + 1}", time), wanted, given, trigger, release)
 
 
 def _courses(steps: Steps, results: Results) -> Iterator[list[_State]]:
@@ -103,11 +103,11 @@ def _state(message: dict[str, Any]) -> _State:
     return _State(aggregate, fresh, message.get("consensusState") == "triggered")
 
 
-def _limits(steps: Steps, owed: Results) -> Iterator[tuple[Any, Any]]:
+def _limits(steps: Steps, expected: Results) -> Iterator[tuple[Any, Any]]:
     """After each step: the trigger, and the release where the node has one of its own."""
     config = steps[0]["config"]
     trigger, release = _configured(config)
-    for step, result in zip(steps, owed, strict=False):
+    for step, result in zip(steps, expected, strict=False):
         if _starts_afresh(step, config):
             trigger, release = _configured(config)
         for message in _messages(result):

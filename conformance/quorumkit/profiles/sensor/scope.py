@@ -1,166 +1,444 @@
-"""Whether a scenario is specified, at which level, and which features it needs."""
+"""Which scenarios of `sensor` are specified: those that no rounding or language can change."""
 
 import math
-from typing import Any
+import re
+from collections.abc import Collection, Iterable, Sequence
+from decimal import Decimal
+from typing import Any, NamedTuple
 
-from quorumkit.plugin import Choices, Level, Scope, Step, Steps, Unspecified
-from quorumkit.profiles._common import is_built_in_name, is_integer, is_text
-from quorumkit.profiles.sensor import settings, text
-from quorumkit.profiles.sensor.text import Open
-from quorumkit.profiles.sensor.timeline import Timeline
+from quorumkit.plugin import (
+    Step,
+    TypedScenario,
+    classifier,
+    is_built_in_name,
+    is_integer,
+    parts_of,
+    unspecified,
+)
+from quorumkit.profiles.sensor.steps import (
+    OPERATIONS,
+    RELEASE_RULES,
+    RULES,
+    Advance,
+    Config,
+    Configure,
+    Input,
+    Message,
+    Restart,
+)
 
+_COMMANDS = frozenset(
+    ("query", "disable", "enable", "reset", "remove", "settrigger", "setrelease", "setstale")
+)
 _UNITS = {"second": 1000, "minute": 60_000, "hour": 3_600_000}
 _UNIT_NAMES = (*_UNITS, *(f"{unit}s" for unit in _UNITS))
+_LAST_INSTANT = 7000 * 365 * 86_400_000
+_MOST_BEATS = 1000
 
 
-def classify(steps: Steps, choices: Choices) -> Scope:
-    if not steps or steps[0]["op"] != "configure":
-        raise Unspecified(0, "a scenario begins with `configure`")
-    index = 0
-    try:
-        scenario = _Scenario(steps[0]["config"])
-        for index in range(1, len(steps)):
-            scenario.take(steps[index])
-    except Open as reason:
-        raise Unspecified(index, str(reason)) from None
-    return Scope(scenario.level, frozenset(scenario.features))
+@classifier(OPERATIONS)
+def classify(scenario: TypedScenario) -> None:
+    for step in scenario:
+        match step:
+            case Configure():
+                _check_config(step.config, scenario)
+                node = _Timeline(step.config)
+                messages = _Messages(node, scenario)
+            case Input():
+                messages.take(step.msg)
+            case Advance():
+                node.advance(step.ms)
+            case Restart():
+                node.restart(step.downtime_ms)
 
 
-class _Scenario:
-    def __init__(self, config: Any) -> None:
-        _check_portable(config)
-        self.node = Timeline(settings.checked(config))
-        self.features = settings.features_of(config)
-        self.level: Level = "MUST"
-        for name in ("expected", "true_values", "false_values"):
-            self._note_names(*config.get(name, ()))
+def kind_of(step: Step) -> str:
+    """The name of a specified step's command, or `reading`, or else its `op`."""
+    if step["op"] != "input":
+        return str(step["op"])
+    return _command_in(step["msg"]["payload"]) or "reading"
 
-    def take(self, step: Step) -> None:
-        if step["op"] == "input":
-            self._input(step["msg"])
-        elif step["op"] == "advance":
-            self.node.advance(_duration(step, "ms"))
-        elif step["op"] == "restart":
-            self.features.add("persistence")
-            self.node.restart(_duration(step, "downtime_ms"))
-        else:
-            raise Open("a scenario has only one `configure`")
 
-    def _input(self, msg: Any) -> None:
-        if not isinstance(msg, dict):
-            raise Open("`msg` is not an object")
-        _check_portable(msg)
-        self._note_names(*msg.values())
-        command = text.command_in(_given(msg, "payload"))
-        if command is None:
+def _check_config(config: Config, scenario: TypedScenario) -> None:
+    if config.mode == "boolean":
+        scenario.features.add("boolean")
+    if (
+        not scenario.steps[0]["config"]
+        .keys()
+        .isdisjoint(("expected", "true_values", "false_values"))
+    ):
+        _check_names(config)
+
+
+def _check_names(config: Config) -> None:
+    words = config.true_values + config.false_values
+    for names in (config.expected, words):
+        if any("," in name or name != _trimmed(name) for name in names):
+            unspecified("a topic or a word in `config` has a comma, or white space around it")
+        if len(set(names)) < len(names):
+            unspecified("`expected` repeats a topic, or a word is repeated or both true and false")
+    if any(word != word.lower() for word in words):
+        unspecified("a word of `true_values` or `false_values` is not in lower case")
+
+
+class _Messages:
+    """Reads each message as a node would, and passes what it changes on to the timeline."""
+
+    def __init__(self, node: "_Timeline", scenario: TypedScenario) -> None:
+        self._node = node
+        self._scenario = scenario
+
+    def take(self, msg: Message) -> None:
+        # A message is copied whole, and some languages cannot copy a key with a built-in name.
+        for path, part in parts_of(msg) if self._scenario.may_have_built_in_name else ():
+            if is_built_in_name(path[-1]):
+                unspecified(f"the key {path[-1]!r:.40} is a built-in name")
+            if len(path) == 1 and is_built_in_name(part):
+                self._scenario.level = "SHOULD"
+        name = _command_in(_given(msg, "payload"))
+        if name is None:
             self._reading(msg.get("topic"), msg["payload"])
-        elif command != "query":
-            self.features.add("commands")
-            self._command(command, msg)
+        elif name != "query":
+            self._scenario.features.add("commands")
+            self._command(name, msg)
 
     def _reading(self, topic: Any, payload: Any) -> None:
-        value = self._truth(payload) if self.node.boolean else self._number(payload)
-        if type(topic) is str and not text.is_blank(topic) and value is not None:
-            self.node.read(topic, value)
+        value = self._truth(payload) if self._node.boolean else self._number(payload)
+        if type(topic) is str and not _is_blank(topic) and value is not None:
+            self._node.read(topic, value)
 
     def _truth(self, payload: Any) -> bool | None:
         if type(payload) is str:
-            true, false = self.node.settings["true_values"], self.node.settings["false_values"]
-            word = text.word_among(text.trimmed(payload), (*true, *false))
+            true, false = self._node.config.true_values, self._node.config.false_values
+            word = _word_among(_trimmed(payload), (*true, *false))
             return None if word is None else word in true
         if type(payload) is float and payload in (0, 1):
-            raise Open(f"the integer {payload} is written as a fraction")
+            unspecified(f"the integer {payload} is written as a fraction")
         return bool(payload) if payload in (0, 1) else None
 
     def _number(self, given: Any) -> float | None:
-        number = text.number_in(given)
-        if number is None and text.only_looks_numeric(given):
-            self.level = "SHOULD"
+        number = number_in(given)
+        if number is None and only_looks_numeric(given):
+            self._scenario.level = "SHOULD"
         return number
 
     def _whole_number(self, msg: dict[str, Any], key: str) -> int | None:
         number = self._number(_given(msg, key))
-        if number is not None and not text.is_whole_as_given(msg[key]):
-            raise Open(f"`{key}` is not a whole number as given")
+        if number is not None and not _is_whole_as_given(msg[key]):
+            unspecified(f"`{key}` is not a whole number as given")
         if number is not None and not is_integer(int(number)):
-            raise Open(f"`{key}` is above 2^53")
+            unspecified(f"`{key}` is above 2^53")
         return None if number is None else int(number)
 
     def _command(self, command: str, msg: dict[str, Any]) -> None:
         if command == "reset":
-            self.node.reset()
+            self._node.reset()
         elif command == "enable":
-            self.node.evaluate()
+            self._node.evaluate()
         elif command == "remove":
             self._remove(_given(msg, "removetopic"))
         elif command == "setstale":
             self._set_window(msg)
         elif command == "disable":
             return
-        elif self.node.boolean:
+        elif self._node.boolean:
             self._set_rule(command, msg)
         elif (number := self._number(_given(msg, command))) is not None:
-            self.node.set_threshold(command, number)
+            self._node.set_threshold(command, number)
 
     def _remove(self, topic: Any) -> None:
-        if type(topic) is not str or text.is_blank(topic):
-            raise Open("`removetopic` is blank or not text")
-        self.node.remove(topic)
+        if type(topic) is not str or _is_blank(topic):
+            unspecified("`removetopic` is blank or not text")
+        self._node.remove(topic)
 
     def _set_rule(self, command: str, msg: dict[str, Any]) -> None:
         given = _given(msg, command)
-        names = settings.RULES if command == "settrigger" else settings.RELEASE_RULES
-        name = text.word_among(text.trimmed(given), names) if type(given) is str else None
+        names = RULES if command == "settrigger" else RELEASE_RULES
+        name = _word_among(_trimmed(given), names) if type(given) is str else None
         if name is None:
             if (fraction := self._number(given)) is not None and 0 <= fraction <= 1:
-                self.node.set_threshold(command, fraction)
+                self._node.set_threshold(command, fraction)
         elif name != "atleastn" or (self._whole_number(msg, f"{command}n") or 0) >= 1:
-            self.node.set_threshold(command, None)
+            self._node.set_threshold(command, None)
 
     def _set_window(self, msg: dict[str, Any]) -> None:
-        self.features.add("staleness")
+        self._scenario.features.add("staleness")
         units = msg.get("setstaleunits", "")
-        if type(units) is not str or units != text.trimmed(units):
-            raise Open("`setstaleunits` is not text, or has white space around it")
-        unit = (text.word_among(units, _UNIT_NAMES) or "").removesuffix("s")
+        if type(units) is not str or units != _trimmed(units):
+            unspecified("`setstaleunits` is not text, or has white space around it")
+        unit = (_word_among(units, _UNIT_NAMES) or "").removesuffix("s")
         window = (amount := self._whole_number(msg, "setstale")) and amount * _UNITS.get(unit, 1)
         if window and not is_integer(window):
-            raise Open("the window is above 2^53 milliseconds")
+            unspecified("the window is above 2^53 milliseconds")
         if window is not None and window >= 0:
-            self.node.set_window(window)
-
-    def _note_names(self, *values: Any) -> None:
-        if any(type(value) is str and is_built_in_name(value) for value in values):
-            self.level = "SHOULD"
+            self._node.set_window(window)
 
 
 def _given(msg: dict[str, Any], key: str) -> Any:
     if key not in msg:
-        raise Open(f"`{key}` is absent, so what the event echoes is open")
+        unspecified(f"`{key}` is absent, so what the event echoes is unspecified")
     return msg[key]
 
 
-def _duration(step: Step, key: str) -> int:
-    ms = step[key]
-    if not is_integer(ms) or ms < 0:
-        raise Open(f"`{key}` is not a whole number of 0 or more")
-    return ms
+class _Reading(NamedTuple):
+    value: float
+    at: int
 
 
-def _check_portable(value: Any) -> None:
-    """Messages are copied whole, so every part must come through any JSON reader unchanged."""
-    if type(value) is str:
-        if not is_text(value):
-            raise Open("text has a lone surrogate")
-    elif isinstance(value, dict):
-        for key, part in value.items():
-            if not is_text(key) or is_built_in_name(key):
-                raise Open(f"the key {key!r:.40} is a built-in name, or is not valid text")
-            _check_portable(part)
-    elif type(value) is list:
-        for part in value:
-            _check_portable(part)
-    elif type(value) is int and not is_integer(value):
-        raise Open("an integer is above 2^53")
-    elif type(value) is float and not math.isfinite(value):
-        raise Open("JSON has no infinite number and no NaN")
+class _Timeline:
+    """Follows a node's sources, clock and thresholds.
+
+    It does not follow the latch, so it calls some scenarios unspecified that are not.
+    """
+
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self.boolean = config.mode == "boolean"
+        self._now = 0
+        self._start()
+
+    def _start(self) -> None:
+        self._started = self._now
+        self._readings: dict[str, _Reading] = {}
+        self._window: int = self.config.stale_ms
+        self._trigger: float | None = None if self.boolean else self.config.trigger
+        self._release: float | None = None if self.boolean else self.config.release
+        if self._trigger == self._release or self._crossed(self._trigger, self._release):
+            self._release = None
+
+    def read(self, topic: str, value: float) -> None:
+        may_be_quiet = self.config.emit_on_change and not self.boolean
+        known = self._readings.get(topic)
+        before = self._mean() if may_be_quiet and known and not self._is_stale(known) else None
+        self._readings[topic] = _Reading(value, self._now)
+        mean = self.evaluate()
+        if mean and before:
+            _check_change(mean, before)
+
+    def remove(self, topic: str) -> None:
+        self._readings.pop(topic, None)
+        self.evaluate()
+
+    def reset(self) -> None:
+        self._readings = {}
+
+    def set_threshold(self, command: str, value: float | None) -> None:
+        """In boolean mode the value is a fraction, or `None` for a rule with a name."""
+        pair = (value, self._release) if command == "settrigger" else (self._trigger, value)
+        if self.boolean or not self._crossed(*pair):
+            self._trigger, self._release = pair
+            self.evaluate()
+
+    def set_window(self, window: int) -> None:
+        before = set(self._stale())
+        self._window = window
+        if changed := before.symmetric_difference(self._stale()):
+            _check_order(list(changed))
+            self.evaluate()
+
+    def advance(self, ms: int) -> None:
+        end = self._later(ms)
+        period = self.config.heartbeat_ms
+        if period and ms > period * _MOST_BEATS:
+            unspecified(f"one step holds more than {_MOST_BEATS} heartbeats")
+        for instant, topics in sorted(self._due_by(end).items()):
+            if period and (instant - self._started) % period == 0:
+                unspecified("a heartbeat falls at the instant that a source turns stale")
+            _check_order(topics)
+            self._now = instant
+            self.evaluate()
+        self._now = end
+
+    def restart(self, downtime_ms: int) -> None:
+        self._started = self._now = self._later(downtime_ms)
+        if not self.config.persist:
+            self._start()
+        elif not self._readings:
+            unspecified("a restart with `persist` while no source is seen")
+        else:
+            _check_order(self._stale())
+            self._mean()
+
+    def evaluate(self) -> "_Mean | None":
+        if self.boolean:
+            _check_order(self._minority())
+        if mean := self._mean():
+            _check_thresholds(mean, (self._trigger, self._release))
+        return mean
+
+    def _crossed(self, trigger: float | None, release: float | None) -> bool:
+        if trigger is None or release is None:
+            return False
+        return release > trigger if self.config.direction == "above" else release < trigger
+
+    def _later(self, ms: int) -> int:
+        if self._now + ms > _LAST_INSTANT:
+            unspecified("the clock nears the end of four-digit years")
+        return self._now + ms
+
+    def _due_by(self, end: int) -> dict[int, list[str]]:
+        due: dict[int, list[str]] = {}
+        for topic, reading in self._readings.items():
+            if self._window and self._now < reading.at + self._window <= end:
+                due.setdefault(reading.at + self._window, []).append(topic)
+        return due
+
+    def _is_stale(self, reading: _Reading) -> bool:
+        return 0 < self._window <= self._now - reading.at
+
+    def _stale(self) -> list[str]:
+        return [topic for topic, reading in self._readings.items() if self._is_stale(reading)]
+
+    def _fresh(self) -> dict[str, float]:
+        readings = self._readings.items()
+        return {topic: reading.value for topic, reading in readings if not self._is_stale(reading)}
+
+    def _mean(self) -> "_Mean | None":
+        aggregation = "mean" if self.boolean else self.config.aggregation
+        return _mean_in(aggregation, list(self._fresh().values()))
+
+    def _minority(self) -> list[str]:
+        fresh = self._fresh()
+        lead = 2 * sum(fresh.values()) - len(fresh)
+        return [topic for topic, value in fresh.items() if lead and value != (lead > 0)]
+
+
+def _check_order(topics: Sequence[str]) -> None:
+    if len(topics) > 1 and any(map(_is_whole_as_given, topics)):
+        unspecified("the source order of a topic that is a whole number would show")
+
+
+# Where the order and the precision of an implementation's arithmetic could show.
+
+_TOLERANCE = 1e-9
+_EPSILON = 2.0**-52
+_LARGEST_SUMMAND = 1e300
+
+
+class _Mean(NamedTuple):
+    value: float
+    exact: bool
+    """Whether every implementation computes exactly this number."""
+
+
+def _is_round(value: float) -> bool:
+    """Whether it is a multiple of 1/1024 below 2^30. Sums of those are exact in any order."""
+    return abs(value) < 2**30 and value * 1024 % 1 == 0
+
+
+def _mean_in(aggregation: str, values: Sequence[float]) -> _Mean | None:
+    """The aggregate, if it is a mean. One that is picked from the values needs no arithmetic."""
+    count = len(values)
+    if not count or aggregation in ("min", "max") or (aggregation == "median" and count % 2):
+        return None
+    summed = values
+    if aggregation == "median":
+        summed = sorted(values)[count // 2 - 1 : count // 2 + 1]
+    elif aggregation == "trimmedmean" and count >= 3:
+        summed = sorted(values)[1:-1]
+    if all(map(_is_round, values)):
+        return _Mean(sum(summed) / len(summed), exact=True)
+    largest = max(map(abs, values))
+    if largest > _LARGEST_SUMMAND:
+        unspecified("the sum of the values may overflow")
+    mean = math.fsum(summed) / len(summed)
+    if count * largest * _EPSILON > _margin(mean) / 4:
+        unspecified("the mean depends on the order in which its values are added")
+    return _Mean(mean, exact=False)
+
+
+def _check_thresholds(mean: _Mean, thresholds: Iterable[float | None]) -> None:
+    for threshold in thresholds:
+        if threshold is not None and _turns_on_rounding(mean, threshold, _is_round(threshold)):
+            unspecified(f"the aggregate is within rounding of the threshold {threshold}")
+
+
+def _check_change(mean: _Mean, before: _Mean) -> None:
+    if _turns_on_rounding(mean, *before):
+        unspecified("the aggregate is within rounding of the one before it")
+
+
+def _turns_on_rounding(mean: _Mean, other: float, other_is_exact: bool) -> bool:
+    return not (mean.exact and other_is_exact) and abs(mean.value - other) <= 2 * _margin(other)
+
+
+def _margin(value: float) -> float:
+    return _TOLERANCE * max(1, abs(value))
+
+
+# Where programming languages read text differently.
+
+_SPACE = " \t\n\r"
+# What one language's `trim` removes and another's keeps.
+_DISPUTED_SPACE = re.compile(
+    "[\x00-\x20\x85\xa0\u1680\u180e\u2000-\u200b\u2028\u2029\u202f\u205f\u3000\ufeff]"
+)
+# Languages agree on the lower case of ASCII, Latin-1 and Russian letters.
+_AGREED_LOWER = {code: chr(code).lower() for code in (*range(0x41, 0xDF), *range(0x400, 0x430))}
+_NUMBER = re.compile(r"[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?")
+_NUMBER_ELSEWHERE = re.compile(r"|[+-]?(inf(inity)?|s?nan|0[xob].*|[0-9.][0-9.e+-]*[dfl])", re.I)
+_WHOLE = re.compile(r"[+-]?[0-9]+")
+_LONGEST_NUMBER = 100
+
+
+def _trimmed(text: str) -> str:
+    text = text.strip(_SPACE)
+    if text and (_DISPUTED_SPACE.match(text) or _DISPUTED_SPACE.match(text[-1])):
+        unspecified(f"languages disagree on how to trim {text!r:.40}")
+    return text
+
+
+def _is_blank(text: str) -> bool:
+    return not _DISPUTED_SPACE.sub("", text) and not _trimmed(text)
+
+
+def _word_among(text: str, words: Collection[str]) -> str | None:
+    """The lower-case word that the text spells in any letter case."""
+    word = text.lower() if text.isascii() else text.translate(_AGREED_LOWER)
+    if word in words:
+        return word
+    if not (text.isascii() and "".join(words).isascii()) and _folded(text) in map(_folded, words):
+        unspecified(f"languages disagree on the letter case of {text!r:.40}")
+    return None
+
+
+def _folded(text: str) -> str:
+    """The same for any two texts that some language takes for one word in two letter cases."""
+    return text.upper().casefold().replace("\u0307", "")
+
+
+def _command_in(payload: Any) -> str | None:
+    return _word_among(payload, _COMMANDS) if type(payload) is str else None
+
+
+def number_in(given: Any) -> float | None:
+    """The number that a value stands for, if it can be read as one (SEN-9)."""
+    if type(given) is not str:
+        return given if type(given) in (int, float) else None
+    text = _trimmed(given)
+    if not _NUMBER.fullmatch(text) or not math.isfinite(value := float(text)):
+        return None
+    if len(text) > _LONGEST_NUMBER or not _is_held_exactly(text, value):
+        unspecified(f"{text!r:.40} has more digits than a double holds")
+    return value
+
+
+def _is_held_exactly(text: str, value: float) -> bool:
+    try:
+        return Decimal(text) == Decimal(repr(value))
+    except ArithmeticError:
+        return False
+
+
+def only_looks_numeric(unreadable: Any) -> bool:
+    """Whether it is SEN-10, and not SEN-9, that says the value cannot be read."""
+    if type(unreadable) is not str:
+        return True
+    text = unreadable.strip(_SPACE)
+    if not text.isascii():
+        return any(map(str.isnumeric, text)) or "∞" in text
+    return text != "NaN" and bool(_NUMBER.fullmatch(text) or _NUMBER_ELSEWHERE.fullmatch(text))
+
+
+def _is_whole_as_given(number: Any) -> bool:
+    return type(number) is int or (type(number) is str and bool(_WHOLE.fullmatch(number.strip())))

@@ -1,172 +1,497 @@
-"""The sweeps of the profile."""
+"""The sweeps and walks of `sensor`."""
 
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import product
+from random import Random
+from typing import Any
 
-from quorumkit.profiles._sweeping import sized_sweep
-from quorumkit.profiles.sensor import groups, sequences, walks
-
-_sweep = partial(sized_sweep, "SEN", sizes=(3, 5))
-
-_ANY_NODE = (*range(1, 9), 11, 14, 15)
-_NUMERIC_NODE = sorted((*_ANY_NODE, 9, 12, 13, 16, 17, 18))
-
-SWEEPS = (
-    _sweep(
-        sequences.around_thresholds,
-        check="every short run of readings around the trigger and the release value",
-        protects="Each boundary holds from each state, in both directions and at 0",
-        covers=(16, 17, 18),
-        bound="{} readings of 5 values, with a release value that is good, null, equal or wrong",
-    ),
-    _sweep(
-        sequences.aggregates,
-        check="every small set of readings under each aggregation",
-        protects="Repeated, negative and many-digit values fuse rightly in any order",
-        covers=(12, 13),
-        bound="every assignment of {} sources",
-        sizes=("3 values to 4", "5 values to 5"),
-    ),
-    _sweep(
-        sequences.number_texts,
-        check="every short text of digits, signs, points and exponents as a reading",
-        protects="The number pattern is neither narrower nor wider than specified",
-        covers=(8, 9),
-        bound="up to {} of the characters 1, 0, point, e, plus, minus and space",
-        sizes=(4, 5),
-    ),
-    _sweep(
-        sequences.gathering_a_quorum,
-        check="every short run of readings from three sources towards a quorum",
-        protects="The wait ends, and the right events are sent, in whatever order sources report",
-        covers=(11, 14, 15, 16),
-        bound="{} high or low readings, with quorums of 1 to 3",
-    ),
-    _sweep(
-        sequences.losing_a_quorum,
-        check="every short run of removals and readings under each quorum policy",
-        protects="A quorum can be lost and regained in any state",
-        covers=(14, 15, 27),
-        bound="{} steps on a triggered node of two sources, with quorums of 0 and 2",
-        features=("commands",),
-    ),
-    _sweep(
-        groups.rule_pairs,
-        check="every pair of trigger rule and release rule over small boolean groups",
-        protects="The two rules work together at every count of true sources",
-        covers=(20, 21, 22),
-        bound="groups of 1 to {}, counted up and down",
-        sizes=(5, 12),
-        features=("boolean",),
-    ),
-    _sweep(
-        groups.growing_groups,
-        check="both sides of each boolean rule for groups of up to 100 sources",
-        protects="No rule rounds wrongly at some size, or stops counting",
-        covers=(21, 22),
-        bound="any, majority and all at each size to 100; atleastn with counts of {}",
-        sizes=("9, 10 and 33", "1 to 100"),
-        features=("boolean",),
-    ),
-    _sweep(
-        groups.fractions,
-        check="every simple fraction as a trigger rule and as a release rule",
-        protects="A fraction is inclusive on both sides of the latch, from 0 to 1",
-        covers=(29,),
-        bound="each multiple of 1/{0}, over groups of 3 and {0} counted up and down",
-        sizes=(4, 16),
-        features=("boolean", "commands"),
-    ),
-    _sweep(
-        sequences.minorities,
-        check="every short run of boolean readings that moves a minority",
-        protects="Dissent is reported when it changes, and only then",
-        covers=(23,),
-        bound="{} readings from three sources that join a tied pair",
-        features=("boolean",),
-    ),
-    _sweep(
-        sequences.switches,
-        check="every short run of disable, enable, reset, remove and readings",
-        protects="Commands work in any order and in any state",
-        covers=(24, 25, 26, 27),
-        bound="{} steps of 6 kinds on a triggered node",
-        features=("commands",),
-    ),
-    _sweep(
-        sequences.moving_thresholds,
-        check="every short run of settrigger and setrelease",
-        protects="The two thresholds never cross, however they are moved",
-        covers=(18, 28),
-        bound="{} steps of 7 kinds, with and without a configured release value",
-        features=("commands",),
-    ),
-    _sweep(
-        sequences.ageing,
-        check="every short run of readings and waits around the stale window",
-        protects="Sources turn stale on time, alone or together, and recover",
-        covers=(11, 15, 30),
-        bound="{} steps of 5 kinds over two sources, under each quorum policy",
-        features=("staleness",),
-    ),
-    _sweep(
-        sequences.moving_windows,
-        check="every short run of setstale, waits and readings",
-        protects="A new window marks sources either way and moves their timers",
-        covers=(31,),
-        bound="{} steps of 6 kinds over two sources of different ages",
-        features=("staleness", "commands"),
-    ),
-    _sweep(
-        sequences.beats,
-        check="every short run of waits and inputs around the heartbeat",
-        protects="The beat keeps time and copies the right message",
-        covers=(5, 32),
-        bound="{} steps of 5 kinds",
-        features=("heartbeat",),
-    ),
-    _sweep(
-        sequences.restarts,
-        check="every short run of restarts, readings and waits",
-        protects="A node comes back rightly from any state, again and again",
-        covers=(33, 34, 35),
-        bound="{} steps of up to 6 kinds with persist, and one fewer without",
-        features=("persistence",),
-    ),
-    _sweep(
-        walks.numeric_walks,
-        check="random lives of a numeric sensor node",
-        protects="Readings, commands, time and restarts work together, as far as they are claimed",
-        covers=_NUMERIC_NODE,
-        bound="{} walks of up to 30 steps over up to 6 sources",
-        sizes=(220, "2,640"),
-        exhaustive=False,
-    ),
-    _sweep(
-        walks.boolean_walks,
-        check="random lives of a boolean sensor node",
-        protects="Rules and minorities hold up under commands, time and restarts",
-        covers=(*_ANY_NODE, 20, 21, 22, 23),
-        bound="{} walks of up to 30 steps over up to 6 sources",
-        sizes=(120, "1,440"),
-        features=("boolean",),
-        exhaustive=False,
-    ),
-    _sweep(
-        walks.long_walks,
-        check="long random lives of a sensor node",
-        protects="Nothing drifts, fills up or wears out",
-        covers=_NUMERIC_NODE,
-        bound="{} walks of up to 300 steps",
-        sizes=(4, 48),
-        exhaustive=False,
-    ),
-    _sweep(
-        walks.crowds,
-        check="random readings from a crowd of sources",
-        protects="Each aggregation holds for many sources with many-digit values",
-        covers=(12, 13, 14),
-        bound="{} groups of 20 to 130 sources",
-        sizes=(5, 60),
-        exhaustive=False,
-    ),
+from quorumkit.plugin import Context, Step, Steps, Unspecified, sweep, walk
+from quorumkit.profiles.sensor.scope import classify, number_in, only_looks_numeric
+from quorumkit.profiles.sensor.steps import (
+    AGGREGATIONS,
+    DIRECTIONS,
+    DISABLE,
+    ENABLE,
+    POLICIES,
+    QUERY,
+    RELEASE_RULES,
+    RESET,
+    RULES,
+    advance,
+    command,
+    configure,
+    reading,
+    remove,
+    restart,
 )
+
+_HIGH, _MIDDLE, _LOW = 70, 57, 10
+_TEXTS_IN_A_SCENARIO = 8
+_LARGEST_GROUP = 100
+
+
+def _every(
+    starts: Iterable[Steps],
+    alphabet: Sequence[Step],
+    length: int,
+    *,
+    end: Sequence[Step] = (QUERY,),
+) -> Iterator[Steps]:
+    """Each step is judged, so the sequences of one length cover the shorter ones."""
+    for start in starts:
+        for middle in product(alphabet, repeat=length):
+            yield [*start, *middle, *end]
+
+
+@sweep(
+    "every short run of readings around the trigger and the release value",
+    protects="Each boundary holds from each state, in both directions and at 0",
+    covers="SEN-16, SEN-17, SEN-18",
+    bound="{} readings of 5 values, with a release value that is good, null, equal or wrong",
+    sizes=(3, 5),
+)
+def around_thresholds(context: Context, length: int) -> Iterator[Steps]:
+    for (direction, sign), trigger in product((("above", 1), ("below", -1)), (0, 2)):
+        alphabet = [reading("a", sign * (trigger + step)) for step in (-2.5, -2, -0.5, 0, 0.5)]
+        releases = (None, 0, -2 * sign, sign) if trigger == 0 else (0,)
+        starts = (
+            [configure(direction=direction, trigger=sign * trigger, release=release)]
+            for release in releases
+        )
+        yield from _every(starts, alphabet, length, end=())
+
+
+@sweep(
+    "every small set of readings under each aggregation",
+    protects="Repeated, negative and many-digit values fuse rightly in any order",
+    covers="SEN-12, SEN-13",
+    bound="every assignment of 3 values to 4 sources",
+    deep_bound="every assignment of 5 values to 5 sources",
+)
+def aggregates(context: Context) -> Iterator[Steps]:
+    values, topics = ((-10, 0, 2.5, 9, 200), "abcde") if context.deep else ((-10, 9, 200), "abcd")
+    for aggregation, chosen in product(AGGREGATIONS, product(values, repeat=len(topics))):
+        yield [configure(aggregation=aggregation), *map(reading, topics, chosen)]
+
+
+@sweep(
+    "every short text of digits, signs, points and exponents as a reading",
+    protects="The number pattern is neither narrower nor wider than specified",
+    covers="SEN-8, SEN-9",
+    bound="up to {} of the characters 1, 0, point, e, plus, minus and space",
+    sizes=(4, 5),
+)
+def number_texts(context: Context, longest: int) -> Iterator[Steps]:
+    steps = [configure(aggregation="max", emit_on_change=False)]
+    for length in range(1, longest + 1):
+        for text in map("".join, product("10.e+- ", repeat=length)):
+            if number_in(text) is not None or not only_looks_numeric(text):
+                steps.append(reading("a", text))
+            if len(steps) > _TEXTS_IN_A_SCENARIO:
+                yield steps
+                steps = steps[:1]
+    yield steps
+
+
+@sweep(
+    "every short run of readings from three sources towards a quorum",
+    protects="The wait ends, and the right events are sent, in whatever order sources report",
+    covers="SEN-11, SEN-14, SEN-15, SEN-16",
+    bound="{} high or low readings, with quorums of 1 to 3",
+    sizes=(3, 5),
+)
+def gathering_a_quorum(context: Context, length: int) -> Iterator[Steps]:
+    alphabet = [reading(topic, value) for topic in "abc" for value in (40, 80)]
+    starts = (
+        [configure(trigger=60, quorum=quorum, expected=["c"], emit_on_change=quorum != 2)]
+        for quorum in (1, 2, 3)
+    )
+    return _every(starts, alphabet, length, end=())
+
+
+@sweep(
+    "every short run of removals and readings under each quorum policy",
+    protects="A quorum can be lost and regained in any state",
+    covers="SEN-14, SEN-15, SEN-27",
+    bound="{} steps on a triggered node of two sources, with quorums of 0 and 2",
+    sizes=(3, 5),
+    features=("commands",),
+)
+def losing_a_quorum(context: Context, length: int) -> Iterator[Steps]:
+    first = [reading("a", _HIGH), reading("b", _HIGH)]
+    alphabet = [*first, reading("b", _LOW), remove("a"), remove("b")]
+    starts = (
+        [configure(trigger=60, quorum=quorum, on_quorum_loss=policy), *first]
+        for quorum, policy in product((0, 2), POLICIES)
+    )
+    return _every(starts, alphabet, length, end=())
+
+
+@sweep(
+    "every pair of trigger rule and release rule over small boolean groups",
+    protects="The two rules work together at every count of true sources",
+    covers="SEN-20, SEN-21, SEN-22",
+    bound="groups of 1 to {}, counted up and down",
+    sizes=(5, 12),
+    features=("boolean",),
+)
+def rule_pairs(context: Context, most: int) -> Iterator[Steps]:
+    for size, rule, release_rule in product(range(1, most + 1), RULES, RELEASE_RULES):
+        counts = {"rule_n": (size + 2) // 2, "release_n": max(size // 2, 1)}
+        settings = configure(mode="boolean", rule=rule, release_rule=release_rule, **counts)
+        yield [settings, *_up_and_down(size)]
+
+
+def _up_and_down(size: int) -> Steps:
+    """Every count of true sources, on the way up and on the way down."""
+    return [_vote(number, value) for value in (False, True, False) for number in range(size)]
+
+
+def _vote(number: int, value: bool) -> Step:
+    return reading(f"s{number}", value)
+
+
+@sweep(
+    "both sides of each boolean rule for groups of up to 100 sources",
+    protects="No rule rounds wrongly at some size, or stops counting",
+    covers="SEN-21, SEN-22",
+    bound="any, majority and all at each size to 100; atleastn with counts of 9, 10 and 33",
+    deep_bound="any, majority and all at each size to 100; atleastn with counts of 1 to 100",
+    features=("boolean",),
+)
+def growing_groups(context: Context) -> Iterator[Steps]:
+    """One group grows by a source at a time, since each message lists every source."""
+    sizes = range(_LARGEST_GROUP)
+    yield [configure(mode="boolean"), *(step for size in sizes for step in _across_half(size))]
+    for rule, odd in (("all", False), ("any", True)):
+        flips = (_vote(number, value) for number in sizes for value in (odd, not odd))
+        yield [configure(mode="boolean", rule=rule), *flips]
+    for count in range(1, _LARGEST_GROUP + 1) if context.deep else (9, 10, 33):
+        votes = [_vote(number, True) for number in range(count)]
+        yield [configure(mode="boolean", rule="atleastn", rule_n=count), *votes, _vote(0, False)]
+
+
+def _across_half(number: int) -> Steps:
+    """Adds a source, and shows the group just below half and at half or just above it."""
+    if number % 2 == 0:
+        return [_vote(number, False), _vote(number, True)]
+    return [_vote(number, False), _vote(0, False), _vote(0, True)]
+
+
+@sweep(
+    "every simple fraction as a trigger rule and as a release rule",
+    protects="A fraction is inclusive on both sides of the latch, from 0 to 1",
+    covers="SEN-29",
+    bound="each multiple of 1/4, over groups of 3 and 4 counted up and down",
+    deep_bound="each multiple of 1/16, over groups of 3 and 16 counted up and down",
+    features=("boolean", "commands"),
+)
+def fractions(context: Context) -> Iterator[Steps]:
+    parts = 16 if context.deep else 4
+    for size, key, part in product((3, parts), ("settrigger", "setrelease"), range(parts + 1)):
+        rule = "any" if key == "settrigger" else "all"
+        fraction = command(key, **{key: part / parts})
+        yield [configure(mode="boolean", rule=rule), fraction, *_up_and_down(size)]
+
+
+@sweep(
+    "every short run of boolean readings that moves a minority",
+    protects="Dissent is reported when it changes, and only then",
+    covers="SEN-23",
+    bound="{} readings from three sources that join a tied pair",
+    sizes=(3, 5),
+    features=("boolean",),
+)
+def minorities(context: Context, length: int) -> Iterator[Steps]:
+    alphabet = [reading(topic, value) for topic in "zbm" for value in (True, False)]
+    start = [configure(mode="boolean", expected=["m"]), reading("y", True), reading("c", False)]
+    return _every([start], alphabet, length, end=())
+
+
+@sweep(
+    "every short run of disable, enable, reset, remove and readings",
+    protects="Commands work in any order and in any state",
+    covers="SEN-24 to SEN-27",
+    bound="{} steps of 6 kinds on a triggered node",
+    sizes=(3, 5),
+    features=("commands",),
+)
+def switches(context: Context, length: int) -> Iterator[Steps]:
+    alphabet = [reading("a", _HIGH), reading("a", _LOW), DISABLE, ENABLE, RESET, remove("a")]
+    start = [configure(trigger=60, quorum=1, on_quorum_loss="release"), alphabet[0]]
+    return _every([start], alphabet, length)
+
+
+@sweep(
+    "every short run of settrigger and setrelease",
+    protects="The two thresholds never cross, however they are moved",
+    covers="SEN-18, SEN-28",
+    bound="{} steps of 7 kinds, with and without a configured release value",
+    sizes=(3, 5),
+    features=("commands",),
+)
+def moving_thresholds(context: Context, length: int) -> Iterator[Steps]:
+    alphabet = [
+        reading("a", _MIDDLE),
+        *(command("settrigger", settrigger=value) for value in (50, 55, 80)),
+        *(command("setrelease", setrelease=value) for value in (55, 60, 75)),
+    ]
+    starts = ([configure(trigger=60, release=value), reading("a", _HIGH)] for value in (55, 60))
+    return _every(starts, alphabet, length, end=())
+
+
+@sweep(
+    "every short run of readings and waits around the stale window",
+    protects="Sources turn stale on time, alone or together, and recover",
+    covers="SEN-11, SEN-15, SEN-30",
+    bound="{} steps of 5 kinds over two sources, under each quorum policy",
+    sizes=(3, 5),
+    features=("staleness",),
+)
+def ageing(context: Context, length: int) -> Iterator[Steps]:
+    alphabet = [reading("z", _LOW), reading("b", 90), advance(1), advance(499), advance(500)]
+    starts = (
+        [configure(trigger=60, stale_ms=500, quorum=quorum, on_quorum_loss=policy), alphabet[0]]
+        for quorum, policy in ((0, "release"), (2, "hold"))
+    )
+    return _every(starts, alphabet, length, end=(advance(1000),))
+
+
+@sweep(
+    "every short run of setstale, waits and readings",
+    protects="A new window marks sources either way and moves their timers",
+    covers="SEN-31",
+    bound="{} steps of 6 kinds over two sources of different ages",
+    sizes=(3, 5),
+    features=("staleness", "commands"),
+)
+def moving_windows(context: Context, length: int) -> Iterator[Steps]:
+    windows = [command("setstale", setstale=window) for window in (0, 500, 501, 1000)]
+    start = [configure(stale_ms=1000), reading("z", _LOW), advance(500), reading("b", _HIGH)]
+    alphabet = [*windows, advance(500), reading("z", _LOW)]
+    return _every([start], alphabet, length, end=(advance(1000),))
+
+
+@sweep(
+    "every short run of waits and inputs around the heartbeat",
+    protects="The beat keeps time and copies the right message",
+    covers="SEN-5, SEN-32",
+    bound="{} steps of 5 kinds",
+    sizes=(3, 5),
+    features=("heartbeat",),
+)
+def beats(context: Context, length: int) -> Iterator[Steps]:
+    alphabet = [advance(1), advance(999), advance(2000), reading("a", _HIGH), QUERY]
+    start = [configure(trigger=60, heartbeat_ms=1000)]
+    return _every([start], alphabet, length, end=(advance(1000),))
+
+
+@sweep(
+    "every short run of restarts, readings and waits",
+    protects="A node comes back rightly from any state, again and again",
+    covers="SEN-33, SEN-34, SEN-35",
+    bound="{} steps of up to 6 kinds with persist, and one fewer without",
+    sizes=(3, 5),
+    features=("persistence",),
+)
+def restarts(context: Context, length: int) -> Iterator[Steps]:
+    alphabet = [reading("a", _MIDDLE), reading("b", _HIGH), restart(0), restart(500)]
+    settings = {"trigger": 60, "release": 55, "quorum": 2, "on_quorum_loss": "release"}
+    if "staleness" in context.features:
+        alphabet.append(advance(500))
+        settings["stale_ms"] = 1000
+    if "commands" in context.features:
+        alphabet.append(DISABLE)
+    first = [reading("a", _HIGH), reading("b", _MIDDLE)]
+    yield from _every([[configure(persist=True, **settings), *first]], alphabet, length)
+    yield from _every([[configure(**settings), *first]], alphabet, length - 1)
+
+
+@walk(
+    "random lives of a numeric sensor node",
+    protects="Readings, commands, time and restarts work together, as far as they are claimed",
+    covers="SEN-1 to SEN-9, SEN-11 to SEN-18",
+    bound="{:,} walks of up to 30 steps over up to 6 sources",
+    counts=(220, 2640),
+)
+def numeric_walk(context: Context) -> Steps:
+    return _Walk(context.random, context.features).steps(30)
+
+
+@walk(
+    "random lives of a boolean sensor node",
+    protects="Rules and minorities hold up under commands, time and restarts",
+    covers="SEN-1 to SEN-8, SEN-11, SEN-14, SEN-15, SEN-20 to SEN-23",
+    bound="{:,} walks of up to 30 steps over up to 6 sources",
+    counts=(120, 1440),
+    features=("boolean",),
+)
+def boolean_walk(context: Context) -> Steps:
+    return _Walk(context.random, context.features, boolean=True).steps(30)
+
+
+@walk(
+    "long random lives of a sensor node",
+    protects="Nothing drifts, fills up or wears out",
+    covers="SEN-1 to SEN-9, SEN-11 to SEN-18",
+    bound="{} walks of up to 300 steps",
+    counts=(4, 48),
+)
+def long_walk(context: Context) -> Steps:
+    return _Walk(context.random, context.features).steps(300)
+
+
+@sweep(
+    "random readings from a crowd of sources",
+    protects="Each aggregation holds for many sources with many-digit values",
+    covers="SEN-12, SEN-13, SEN-14",
+    bound="{} groups of 20 to 130 sources",
+    sizes=(5, 60),
+    exhaustive=False,
+)
+def crowds(context: Context, groups: int) -> Iterator[Steps]:
+    random = context.random
+    for aggregation in AGGREGATIONS * (groups // len(AGGREGATIONS)):
+        size = 130 if aggregation == "trimmedmean" else random.randint(20, 70)
+        topics = [f"room/{number}" for number in range(size)]
+        start = configure(aggregation=aggregation, trigger=0, quorum=size - 1)
+        values = (random.randint(-(10**6), 10**6) / 8 for _ in range(size + 5))
+        yield [start, *map(reading, topics + random.sample(topics, 5), values)]
+
+
+# Every scenario takes its topics from these few, so that state which leaks between them shows.
+_TOPICS = (
+    *("z", "b", "s10", "s2", "S2", "b ", "küche"),
+    *("温度", "a/b", "a.b", "🌡", "\uff5e", "no", "7"),
+)
+_CENTRES = (0, 0, 60, -5, 2.5, 100, 1_000_000, -(2**29))
+_OFFSETS = (-40, -3, -2, -1, -1 / 1024, 0, 0, 0.25, 1, 2, 3, 95)
+_UNREADABLE = ("abc", "unavailable", "NaN", "12abc", "21,5", "1_000", " query", "reset ", "1e")
+_BAD_TOPICS = ("", "  ", 5, None)
+_TRUTHS = (True, False, True, False, 1, 0, "on", " OFF", "Yes", "no", "open", "zu")
+_EXTRAS: tuple[dict[str, Any], ...] = (
+    *({},) * 8,
+    {"unit": "°C", "meta": {"tags": [1, None]}},
+    {"aggregate": "mine", "ignored": True, "source": "mqtt"},
+)
+_DELAYS = (0, 1, 250, 499, 500, 500, 999, 1000, 2500)
+_FRACTIONS = (0, 0.25, "0.5", 0.625, 1, 1.5, -0.5, "abc")
+_WINDOWS: tuple[dict[str, Any], ...] = (
+    *({"setstale": ms} for ms in (0, 1, 500, "1000", 3000, -5, "abc")),
+    *({"setstale": 1, "setstaleunits": units} for units in ("second", "Seconds", "minute")),
+)
+_BOOLEAN_OPTIONS: dict[str, Any] = {
+    "mode": ["boolean"],
+    "rule": [None, *RULES],
+    "rule_n": [None, 2, 3],
+    "release_rule": [None, *RELEASE_RULES],
+    "release_n": [None, 2, 3],
+    "true_values": [None, None, None, ["open", "on"]],
+    "false_values": [None, None, None, ["zu", "off"]],
+}
+_FEATURE_OPTIONS: dict[str, dict[str, Any]] = {
+    "staleness": {"stale_ms": [None, 500, 1000, 1000, 3000]},
+    "heartbeat": {"heartbeat_ms": [None, None, 701, 2000]},
+    "persistence": {"persist": [None, True, True, True]},
+}
+
+
+class _Walk:
+    """Draws a node's settings, and steps whose values lie around its thresholds and its window."""
+
+    def __init__(self, random: Random, features: frozenset[str], *, boolean: bool = False) -> None:
+        self._random = random
+        self._features = features
+        self._boolean = boolean
+        self._topics = random.sample(_TOPICS, random.randint(1, 6))
+        self._centre = random.choice(_CENTRES)
+        self._decimals = random.random() < 0.15
+
+    def steps(self, count: int) -> Steps:
+        moves: list[Callable[[], Step]] = [self._reading] * 12
+        moves += [self._refused, self._advance, lambda: command(self._any_case("query"))]
+        if self._features & {"staleness", "heartbeat"}:
+            moves += [self._advance] * 3
+        if "commands" in self._features:
+            moves += [self._switch, self._switch, self._threshold, self._threshold, self._remove]
+        if {"commands", "staleness"} <= self._features:
+            moves.append(self._window)
+        if "persistence" in self._features:
+            moves += [lambda: restart(self._random.choice(_DELAYS))] * 2
+        start = configure(**self._settings())
+        return _specified([start, *(move() for move in self._random.choices(moves, k=count))])
+
+    def _settings(self) -> dict[str, Any]:
+        known = [topic for topic in self._topics if topic == topic.strip()]
+        options: dict[str, Any] = {
+            "expected": [None, known[::-1], [*known[:1], "silent"]],
+            "quorum": [None, 0, 1, 2, len(self._topics)],
+            "on_quorum_loss": [None, "release", *POLICIES],
+            "emit_on_change": [None, True, False],
+            **(_BOOLEAN_OPTIONS if self._boolean else self._numeric_options()),
+        }
+        for feature in self._features & _FEATURE_OPTIONS.keys():
+            options |= _FEATURE_OPTIONS[feature]
+        chosen = {name: self._random.choice(options[name]) for name in sorted(options)}
+        return {name: value for name, value in chosen.items() if value not in (None, [])}
+
+    def _numeric_options(self) -> dict[str, Any]:
+        return {
+            "aggregation": AGGREGATIONS,
+            "direction": DIRECTIONS,
+            "trigger": [None, *[self._centre] * 7],
+            "release": [None, *(self._centre + offset for offset in (-2, -1, 0, 1, 2))],
+        }
+
+    def _any_case(self, word: str) -> str:
+        return self._random.choice((word, word, word, word.upper(), word.title()))
+
+    def _number(self) -> float | str:
+        number = self._centre + self._random.choice(_OFFSETS)
+        if self._decimals:
+            number = round(number + self._random.randint(1, 99) / 100, 2)
+        text = self._random.choice(("", "", "", "", "{}", " {:+}\n", "{}E0"))
+        return text.format(number) if text else number
+
+    def _reading(self) -> Step:
+        payload = self._random.choice(_TRUTHS) if self._boolean else self._number()
+        return reading(self._random.choice(self._topics), payload, **self._random.choice(_EXTRAS))
+
+    def _refused(self) -> Step:
+        if self._random.random() < 0.3:
+            return reading(self._random.choice(_BAD_TOPICS), 1)
+        return reading(self._random.choice(self._topics), self._random.choice(_UNREADABLE))
+
+    def _advance(self) -> Step:
+        return advance(self._random.choice(_DELAYS))
+
+    def _switch(self) -> Step:
+        name = self._random.choice(("disable", "disable", "enable", "enable", "enable", "reset"))
+        return command(self._any_case(name), **self._random.choice(_EXTRAS))
+
+    def _remove(self) -> Step:
+        return remove(self._random.choice([*self._topics, "silent"]))
+
+    def _threshold(self) -> Step:
+        choice = self._random.choice
+        name = choice(("settrigger", "setrelease"))
+        if self._boolean:
+            value = choice((self._any_case(choice(RELEASE_RULES)), choice(_FRACTIONS)))
+            keys = {name: value, f"{name}n": choice((0, 1, 2, "2", 3))}
+        else:
+            keys = {name: self._number() if self._random.random() < 0.9 else choice(_UNREADABLE)}
+        return command(self._any_case(name), **keys)
+
+    def _window(self) -> Step:
+        return command(self._any_case("setstale"), **self._random.choice(_WINDOWS))
+
+
+def _specified(steps: Steps) -> Steps:
+    """Leaves out each step at which the scenario would become unspecified."""
+    while True:
+        try:
+            classify(steps, {})
+        except Unspecified as error:
+            steps = steps[: error.step] + steps[error.step + 1 :]
+        else:
+            return steps

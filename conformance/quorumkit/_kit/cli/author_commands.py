@@ -1,0 +1,230 @@
+"""The commands for those who read or write checks."""
+
+import shlex
+from collections.abc import Mapping
+from pathlib import Path
+
+import click
+
+from quorumkit._kit.cli.console import say, write_out
+from quorumkit._kit.cli.options import (
+    Configured,
+    Options,
+    adapter_options,
+    corpus_options,
+    edition_option,
+    is_adapter_on_command_line,
+    pass_options,
+    project_settings,
+    selection_options,
+)
+
+
+@click.command("list", cls=Configured)
+@selection_options
+@corpus_options
+@edition_option
+@click.option("--plain", is_flag=True, help="Print only the check strings.")
+@pass_options
+def list_checks(options: Options, plain: bool) -> None:
+    """List the checks, one a line."""
+    from quorumkit._kit.cli.running import corpus_from, settings_from
+    from quorumkit._kit.plan import select
+    from quorumkit._kit.report.display import printable
+
+    lines = []
+    for check in select(corpus_from(options), settings_from(options)):
+        columns = f"{check.profile:<9}  {check.kind:<8}  {check.level:<6}  "
+        ids = ", ".join(check.requirements)
+        lines.append(check.name if plain else f"{columns}{check.name}  [{ids}]")
+    say(map(printable, lines))
+
+
+@click.command("explain", cls=Configured)
+@click.argument("text")
+@corpus_options
+@edition_option
+@adapter_options
+@pass_options
+def explain(options: Options, text: str) -> None:
+    """Show a check or a requirement in full.
+
+    Part of a check string lists the candidates. With an adapter option, it also runs the check and
+    shows the messages.
+    """
+    from quorumkit._kit.authoring.explanation import candidates, explanation
+    from quorumkit._kit.cli.running import corpus_from
+    from quorumkit._kit.report.display import printable
+
+    corpus = corpus_from(options)
+    name, *others = candidates(text, corpus)
+    if others:
+        found = [f"{len(others) + 1} candidates:", *(f"  {each}" for each in (name, *others))]
+        say(map(printable, found))
+        return
+    say(explanation(name, corpus))
+    if is_adapter_on_command_line(click.get_current_context()):
+        from quorumkit._kit.cli.running import run_tapped
+
+        is_check = name in corpus.checks
+        options = (
+            options._replace(check=[name]) if is_check else options._replace(requirement=[name])
+        )
+        raise click.exceptions.Exit(run_tapped(options, corpus))
+
+
+@click.command("lint")
+@click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path))
+def lint_files(paths: tuple[Path, ...]) -> None:
+    """Find every problem in fixture files, and exit 1 if there is one.
+
+    With no path, it reads the fixtures that the project's settings name, or else the built-in ones.
+    """
+    from quorumkit._kit.authoring.lint import lint
+    from quorumkit._kit.corpus import load_corpus
+    from quorumkit._kit.report.display import printable
+    from quorumkit._kit.report.wording import counted
+
+    paths = paths or tuple(map(Path, project_settings().get("fixtures", ())))
+    corpus = load_corpus(paths, built_in=not paths, tolerant=True)
+    problems = [*map(str, lint(corpus)), *"\n".join(corpus.broken.values()).splitlines()]
+    checks = sum(check.kind == "fixture" for check in corpus.checks.values())
+    say(map(printable, problems or [f"No problem in {counted(checks, 'check')}."]))
+    raise click.exceptions.Exit(int(bool(problems)))
+
+
+_PATH = click.Path(path_type=Path)
+
+
+@click.group("new")
+def new() -> None:
+    """Start a fixture, an adapter or a profile that runs as it is."""
+
+
+@new.command()
+@click.argument("path", type=_PATH, default="fixture.yaml")
+@click.option("--profile", default="threshold", show_default=True, metavar="NAME")
+def fixture(path: Path, profile: str) -> None:
+    """Write a fixture file."""
+    from quorumkit._kit.authoring.scaffolds import fixture_files
+    from quorumkit._kit.errors import BadUsage, unknown
+    from quorumkit._kit.suites import Suites
+
+    suites = Suites()
+    if profile not in suites:
+        raise BadUsage(unknown("profile", profile, suites))
+    if path.suffix not in (".yaml", ".yml"):
+        path = path / "fixture.yaml" if path.is_dir() else path.with_name(f"{path.name}.yaml")
+    _create(
+        fixture_files(path, suites[profile]),
+        ["quorumkit", "lint", str(path)],
+        ["quorumkit", "run", "--no-builtin", "--fixtures", str(path)],
+    )
+
+
+@new.command()
+@click.argument("path", type=_PATH, required=False)
+@click.option(
+    "--language",
+    type=click.Choice(["python", "javascript"]),
+    help="By default, what the ending of PATH says, or else Python.",
+)
+def adapter(path: Path | None, language: str | None) -> None:
+    """Write a conforming `threshold` adapter, to be pointed at your own code."""
+    from quorumkit._kit.authoring.scaffolds import ADAPTERS, adapter_files
+
+    is_script = path is not None and path.suffix in (".js", ".cjs", ".mjs")
+    language = language or ("javascript" if is_script else "python")
+    if path is None or not path.suffix:
+        path = (path or Path()) / ADAPTERS[language].name
+    option = ["--python", f"{path}:ThresholdAdapter"]
+    if language == "javascript":
+        option = ["--exec", shlex.join(["node", str(path)])]
+    _create(adapter_files(path, language), ["quorumkit", "run", *option])
+
+
+@new.command()
+@click.argument("name")
+@click.argument("folder", type=_PATH, required=False)
+def profile(name: str, folder: Path | None) -> None:
+    """Write an installable package with a profile of your own, by default in the folder NAME."""
+    from quorumkit._kit.authoring.scaffolds import profile_files
+    from quorumkit._kit.suites import Suites
+
+    folder = folder or Path(name)
+    _create(
+        profile_files(name, folder, Suites()),
+        ["pip", "install", "-e", str(folder) if folder.is_absolute() else f"./{folder}"],
+        ["quorumkit", "run", "--profile", name],
+    )
+
+
+def _create(files: Mapping[Path, str], *next_commands: list[str]) -> None:
+    from quorumkit._kit.authoring.scaffolds import create
+    from quorumkit._kit.report.display import printable
+
+    create(files)
+    lines = [*(f"Wrote {path}" for path in files), "Next:"]
+    say(map(printable, [*lines, *(f"  {shlex.join(words)}" for words in next_commands)]))
+
+
+@click.command("catches")
+@click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.option("--check", multiple=True, metavar="TEXT", help="Only this check of those files.")
+@adapter_options
+@pass_options
+def catches(options: Options, paths: tuple[Path, ...]) -> None:
+    """Show which faulty adapters some fixtures catch, and which of them are new.
+
+    It tries each fault that the profile ships, and the adapter that an option names. A fault is
+    new when no other fixture catches it.
+    """
+    from dataclasses import replace
+
+    from quorumkit._kit.authoring.catching import catch_lines, known_faults, users_adapter
+    from quorumkit._kit.authoring.lint import lint
+    from quorumkit._kit.cli.console import Stoppable
+    from quorumkit._kit.cli.running import corpus_from, settings_from, transport_from
+    from quorumkit._kit.errors import BadFiles, BadUsage
+
+    corpus, check = corpus_from(Options(fixtures=paths)), options.check
+    roots = [path.resolve() for path in paths]
+    checks = [
+        each
+        for name, each in corpus.checks.items()
+        if each.assertions
+        and (not check or name in check)
+        and any(map(each.assertions[0].scenario.path.resolve().is_relative_to, roots))
+    ]
+    found = [each.name for each in checks]
+    for name in (name for name in check if name not in found):
+        raise BadUsage(f"the selection matches no check: these files have no check {name!r}")
+    if not checks:
+        raise BadUsage("the selection matches no check")
+    # A wrong fixture would seem to catch everything.
+    if problems := lint(replace(corpus, checks={each.name: each for each in checks})):
+        raise BadFiles(problems)
+    suspects = [fault for suite in corpus.suites.values() for fault in known_faults(suite, checks)]
+    if options.adapters:
+        suspects.append(
+            users_adapter(
+                transport_from(options), settings_from(options._replace(check=())), checks
+            )
+        )
+    with Stoppable():
+        say(list(catch_lines(suspects, checks, corpus)))
+
+
+@click.command("schema")
+@click.argument("kind", type=click.Choice(["fixture", "report"]))
+def schema(kind: str) -> None:
+    """Print the JSON Schema of fixture files, or of reports."""
+    import json
+
+    from quorumkit._kit.authoring.schemas import fixture_schema, report_schema
+    from quorumkit._kit.cli.running import corpus_from
+
+    document = (
+        fixture_schema(corpus_from(Options()).suites) if kind == "fixture" else report_schema()
+    )
+    write_out(json.dumps(document, indent=1) + "\n")

@@ -1,0 +1,231 @@
+"""Loads the corpus: every check of one edition, each under its unique string."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from _quorumkit_common.errors import FileProblem
+from _quorumkit_common.textfile import read_text
+from quorumkit._kit.checks import Check
+from quorumkit._kit.editions import DRAWS, NEWEST, read_lock
+from quorumkit._kit.errors import BadFiles, BadUsage
+from quorumkit._kit.fixtures import FixtureFile, level_of
+from quorumkit._kit.profile import Invariant, Sweep
+from quorumkit._kit.spec import Requirement
+from quorumkit._kit.suites import Suite, Suites, is_shipped
+
+
+@dataclass(frozen=True, slots=True)
+class Corpus:
+    edition: int
+    suites: Mapping[str, Suite]
+    checks: Mapping[str, Check]
+    later: Sequence[Check]
+    """The checks that later editions add."""
+    built_in: bool
+    problems: Sequence[FileProblem]
+    broken: Mapping[str, str]
+    """For each installed third-party profile that cannot be loaded, the reason."""
+
+    def requirements(self, profile: str) -> dict[str, Requirement]:
+        """The profile's requirements, without those that a later edition adds to it."""
+        checks = [check for check in self.checks.values() if check.profile == profile]
+        added = {id for check in self.later for id in check.requirements}
+        if not added or not any(check.built_in for check in checks):
+            return dict(self.suites[profile].spec.requirements)
+        added.difference_update(*(check.requirements for check in checks))
+        listed = self.suites[profile].spec.requirements
+        return {id: requirement for id, requirement in listed.items() if id not in added}
+
+
+def load_corpus(
+    fixtures: Sequence[Path] = (),
+    *,
+    edition: int = NEWEST,
+    built_in: bool = True,
+    suites: Mapping[str, Suite] | None = None,
+    tolerant: bool = False,
+) -> Corpus:
+    """Loads the built-in checks and the user's. Problems raise `BadFiles`, unless `tolerant`."""
+    if edition not in DRAWS:
+        raise BadUsage(f"there is no edition {edition}: the newest that this kit has is {NEWEST}")
+    loader = _Loader(Suites() if suites is None else suites, edition)
+    installed = loader.add_profiles() if built_in else []
+    loader.add_own(fixtures)
+    problems = list({str(problem): problem for problem in loader.problems}.values())
+    if problems and not tolerant:
+        raise BadFiles(problems)
+    not_yet = {check.profile for check in loader.later}
+    used = {check.profile for check in loader.checks.values()} | (set(installed) - not_yet)
+    for name in used & loader.broken.keys():
+        raise BadUsage(loader.broken[name])
+    return Corpus(
+        edition=edition,
+        suites={name: loader.suites[name] for name in sorted(used)},
+        checks=loader.checks,
+        later=loader.later,
+        built_in=built_in,
+        problems=problems,
+        broken=loader.broken,
+    )
+
+
+def generated_checks(suite: Suite) -> Iterator[Check]:
+    """Yields the profile's sweeps and invariants. A wrong declaration raises `FileProblem`."""
+    profile = suite.profile
+    generators: list[Sweep | Invariant] = [*profile.sweeps, *profile.invariants]
+    for generator in generators:
+        problems: list[str] = []
+        level = level_of(generator.requirements, suite, problems.append)
+        if problems:
+            raise FileProblem(suite.spec.path, None, f"{generator.check}: {'; '.join(problems)}")
+        yield Check(
+            name=generator.check,
+            profile=profile.name,
+            level=level,
+            requirements=generator.requirements,
+            protects=generator.protects,
+            features=frozenset(generator.features),
+            choices=generator.choices,
+            built_in=True,
+            source=f"the profile {profile.name}",
+            generator=generator,
+        )
+
+
+class _Loader:
+    def __init__(self, suites: Mapping[str, Suite], edition: int) -> None:
+        self.suites = suites
+        self.checks: dict[str, Check] = {}
+        self.later: list[Check] = []
+        self.problems: list[FileProblem] = []
+        self.broken: dict[str, str] = {}
+        self._edition = edition
+        self._read: set[Path] = set()
+        self._owners: dict[str, str] = {}
+
+    def add_profiles(self) -> list[str]:
+        """Adds the kit's own profiles first, so that a third party loses a clash of names."""
+        for name in sorted(self.suites, key=lambda name: not is_shipped(name)):
+            if is_shipped(name):
+                self._add_suite(self.suites[name])
+            else:
+                self._add_third_party(name)
+        return [name for name in self.suites if name not in self.broken]
+
+    def add_own(self, paths: Sequence[Path]) -> None:
+        taken = {*self.checks, *filter(self._is_in_edition, read_lock())} if paths else set()
+        own: dict[str, Check] = {}
+        for given in paths:
+            for path in self._files(given) if given.is_dir() else [given]:
+                label = _label(path)
+                for check in self._checks_in(path, label, built_in=False):
+                    name = f"{check.name} [{label}]" if check.name in taken else check.name
+                    self._add(check if name == check.name else replace(check, name=name), own)
+        self.checks.update(own)
+
+    def _add_third_party(self, name: str) -> None:
+        """Adds the whole profile. If it has any problem, records the reason and adds nothing."""
+        checks, owners, known_problems = dict(self.checks), dict(self._owners), len(self.problems)
+        try:
+            self._add_suite(self.suites[name])
+            if problems := self.problems[known_problems:]:
+                raise BadFiles(problems)
+        except BadUsage as error:
+            self.broken[name] = str(error)
+        except Exception as error:
+            self.broken[name] = f"the profile {name!r} cannot be loaded: {error}"
+        if name in self.broken:
+            self.checks, self._owners = checks, owners
+            del self.problems[known_problems:]
+
+    def _add_suite(self, suite: Suite) -> None:
+        profile = suite.profile
+        for id, requirement in suite.spec.requirements.items():
+            if (owner := self._owners.setdefault(id, profile.name)) != profile.name:
+                cause = f"{id} is also a requirement of the profile {owner}; use another prefix"
+                self.problems.append(FileProblem(suite.spec.path, requirement.line, cause))
+        checks = []
+        for path in fixture_files(profile.folder):
+            label = f"fixtures/{profile.name}/{path.relative_to(profile.folder).as_posix()}"
+            checks += self._checks_in(path, label, built_in=True)
+        for check in (*checks, *generated_checks(suite)):
+            if not is_shipped(profile.name) or self._is_in_edition(check.name):
+                self._add(check, self.checks)
+            else:
+                self.later.append(check)
+
+    def _is_in_edition(self, name: str) -> bool:
+        """A built-in check that is not in the lock file yet belongs to the newest edition."""
+        locked = read_lock().get(name)
+        return (locked.edition if locked else NEWEST) <= self._edition
+
+    def _files(self, folder: Path) -> list[Path]:
+        try:
+            if files := fixture_files(folder):
+                return files
+            cause = f"the folder has no fixture: no file in it ends in {', '.join(_ENDINGS)}"
+            self.problems.append(FileProblem(folder, None, cause))
+        except FileProblem as problem:
+            self.problems.append(problem)
+        return []
+
+    def _checks_in(self, path: Path, label: str, *, built_in: bool) -> list[Check]:
+        if path.resolve() in self._read:
+            return []
+        self._read.add(path.resolve())
+        try:
+            text = read_text(path)
+        except FileProblem as problem:
+            self.problems.append(problem)
+            return []
+        file = FixtureFile(path, label, built_in=built_in)
+        file.read(text, self.suites)
+        self.problems += file.problems
+        return file.checks
+
+    def _add(self, check: Check, checks: dict[str, Check]) -> None:
+        first = checks.setdefault(check.name, check)
+        if first is not check:
+            cause = f"the check string {check.name!r} repeats that at {first.source}"
+            if check.assertions:
+                line = int(check.source.rpartition(":")[2])
+                self.problems.append(FileProblem(check.assertions[0].scenario.path, line, cause))
+            else:
+                self.problems.append(FileProblem(self.suites[check.profile].spec.path, None, cause))
+
+
+def _label(path: Path) -> str:
+    """Names a file the same for a relative and an absolute path, since check strings include it."""
+    absolute = path.absolute()
+    near = absolute.relative_to(Path.cwd()) if absolute.is_relative_to(Path.cwd()) else path
+    return os.fsencode(near.as_posix()).decode(errors="replace")
+
+
+_ENDINGS = (".yaml", ".yml", ".json")
+
+
+def fixture_files(folder: Path) -> list[Path]:
+    """Lists the fixture files below a folder, in the same order on every machine.
+
+    Links are followed. Hidden files, such as an editor's, are passed over.
+    """
+    return list(_walk(folder, set()))
+
+
+def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
+    visited.add(folder.resolve())
+    try:
+        paths = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+    except OSError as error:
+        raise FileProblem(folder, None, f"cannot be read: {error.strerror}") from None
+    for path in paths:
+        if path.is_dir():
+            yield from () if path.resolve() in visited else _walk(path, visited)
+        elif not path.exists():
+            raise FileProblem(path, None, "is a link that leads nowhere")
+        elif path.suffix.lower() in _ENDINGS:
+            yield path

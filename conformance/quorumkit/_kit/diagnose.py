@@ -1,0 +1,104 @@
+"""Turns a generated check's failing cases into a few failures: confirmed, shrunk and blamed."""
+
+import contextlib
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from quorumkit._kit.blame import Blame
+from quorumkit._kit.cases import kind_of
+from quorumkit._kit.checks import Check
+from quorumkit._kit.failures import FailedCase, explained, is_wrong_approval, proposed_blame
+from quorumkit._kit.oracles import Oracle
+from quorumkit._kit.report.model import Failure
+from quorumkit._kit.session import GaveUp, Session
+from quorumkit._kit.shrink import Shrinker
+from quorumkit._kit.transports import Transport
+from quorumkit._kit.values import Steps
+
+_MOST_CAUSES = 4
+
+
+class _Example(NamedTuple):
+    rank: tuple[bool, bool, int]
+    """Crashes come first, then wrong approvals, then the smallest."""
+    steps: Steps
+    case: FailedCase
+    earlier: Steps | None
+
+
+class Diagnosis:
+    """Keeps only the best example of each kind of failure, so that memory stays flat."""
+
+    def __init__(self, check: Check, oracle: Oracle, transport: Transport, blame: Blame) -> None:
+        self._blame = blame
+        self._check = check
+        self._oracle = oracle
+        self._judge = oracle.judge
+        self._transport = transport
+        self._examples: dict[tuple[object, ...], _Example] = {}
+
+    def add(self, steps: Steps, case: FailedCase, earlier: Steps | None) -> None:
+        """Takes a failing case, and the scenario that ran just before it."""
+        suspects = proposed_blame(case, self._judge)
+        size = len(msgspec.json.encode(case.steps))
+        rank = (not case.crash, not is_wrong_approval(case, self._judge), size)
+        cause = (case.crash and case.crash.kind, *(suspects or [kind_of(case, self._judge)]))
+        if cause not in self._examples or rank < self._examples[cause].rank:
+            self._examples[cause] = _Example(rank, steps, case, earlier)
+
+    def failures(self) -> list[Failure]:
+        most = 1 if self._transport.traits.sample else _MOST_CAUSES
+        examples = sorted(self._examples.values(), key=lambda example: example.rank)
+        by_cause: dict[tuple[object, ...], Failure] = {}
+        for example in examples[:most]:
+            failure = self._investigate(example)
+            by_cause.setdefault((not failure.results, *failure.requirements), failure)
+        return list(by_cause.values())
+
+    def _investigate(self, example: _Example) -> Failure:
+        case = example.case
+        if case.crash and case.crash.kind == "hang":
+            return self._explain(example.steps, case)
+        with Session(self._transport) as fresh:
+            confirmed = self._attempt(example.steps, fresh)
+            if confirmed is None:
+                return self._unrepeatable(example)
+            shrinker = Shrinker(example.steps, confirmed, self._oracle, fresh)
+            shrinker.shrink()
+        # Shrinking ran in one process, where leaked state could have made it go astray.
+        if shrinker.steps is not example.steps and (shrunk := self._afresh([shrinker.steps])):
+            return self._explain(shrinker.steps, shrunk)
+        return self._explain(example.steps, confirmed)
+
+    def _unrepeatable(self, example: _Example) -> Failure:
+        repeatability = self._judge.suite.profile.repeatability
+        for earlier in filter(None, (example.steps, example.earlier)):
+            if case := self._afresh([earlier, example.steps]):
+                failure = self._explain(example.steps, case, repeatability)
+                return replace(failure, recurs=False, after=self._judge.suite.bind(earlier))
+        return replace(self._explain(example.steps, example.case, repeatability), recurs=False)
+
+    def _afresh(self, scenarios: Sequence[Steps]) -> FailedCase | None:
+        """Runs these scenarios in a new process, and returns the failure of the last, if any."""
+        with Session(self._transport) as fresh:
+            return [self._attempt(steps, fresh) for steps in scenarios][-1]
+
+    def _attempt(self, steps: Steps, session: Session) -> FailedCase | None:
+        with contextlib.suppress(GaveUp):
+            if isinstance(outcome := self._oracle.attempt(steps, session), FailedCase):
+                return outcome
+        return None
+
+    def _explain(self, steps: Steps, case: FailedCase, suspects: Sequence[str] = ()) -> Failure:
+        judge, check = self._judge, self._check
+        # A SHOULD sweep may have shrunk to a scenario that shows a broken MUST.
+        level = judge.level_of(judge.suite.bind(steps)) if check.kind == "sweep" else None
+        level = level or check.level
+        if suspects := (not case.crash and suspects) or case.requirements:
+            broken = self._blame.binding(suspects, level)
+        else:
+            broken = self._blame.requirements(case, level)
+        return explained(case, judge, broken or check.requirements)

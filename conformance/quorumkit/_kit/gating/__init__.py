@@ -1,0 +1,1 @@
+"""What CI does with stored reports: baselines, shards, differences and certificates."""

@@ -1,0 +1,127 @@
+"""Compares an implementation's results with the expected ones, by the rules of the protocol."""
+
+from typing import Any, NamedTuple, Self
+
+import msgspec
+
+from quorumkit._kit.checks import Assertion
+from quorumkit._kit.matching import Difference, difference, select
+from quorumkit._kit.profile import Level, Shape, Unspecified
+from quorumkit._kit.suites import Suite
+from quorumkit._kit.transports import Claim, Traits
+from quorumkit._kit.transports.wire import NOT_IMPLEMENTED
+from quorumkit._kit.values import ABSENT, JsonPath, Result, Results, Steps
+
+_encode = msgspec.json.Encoder(order="deterministic").encode
+
+
+class Judgement(NamedTuple):
+    unsupported: bool = False
+    """Whether some result was `not-implemented`, or lacked a key that is declared as omitted."""
+    difference: Difference | None = None
+    step: int = 0
+
+
+PASSED = Judgement()
+UNSUPPORTED = Judgement(unsupported=True)
+
+
+class Judge(msgspec.Struct, frozen=True):
+    suite: Suite
+    claim: Claim
+    any_code: bool = False
+    """The transport itself has no way to name a refusal's code."""
+    secrets: tuple[str, ...] = ()
+    """Credentials, which stay in a result while it is judged and are hidden when it is shown."""
+
+    @classmethod
+    def over(cls, traits: Traits, suite: Suite, claim: Claim) -> Self:
+        return cls(suite, claim, traits.runs_command, traits.secrets)
+
+    def expected_results(self, steps: Steps) -> Results:
+        return self.suite.expected_results(steps, self.claim.features, self.claim.choices)
+
+    def level_of(self, steps: Steps) -> Level | None:
+        """The scenario's level, or `None` if it is unspecified or needs an unclaimed feature."""
+        try:
+            scope = self.suite.scope(steps, self.claim.choices)
+        except Unspecified:
+            return None
+        return scope.level if scope.features <= self.claim.features else None
+
+    def admits(self, steps: Steps, level: Level) -> bool:
+        """Whether a check of this level may depend on the scenario."""
+        return self.level_of(steps) in ("MUST", level)
+
+    def scenario(self, steps: Steps, expected: Results, results: Results) -> Judgement:
+        """Compares each step's result with the expected one, up to the first that differs."""
+        omits = self.claim.omits
+        # Python takes `True` for 1, so equal values must also be written alike.
+        if not omits and expected == results and _encode(expected) == _encode(results):
+            return PASSED
+        outcome = PASSED
+        for index, (step, wanted, result) in enumerate(zip(steps, expected, results, strict=False)):
+            if not omits and wanted == result and _encode(wanted) == _encode(result):
+                continue
+            if result.get("error") == NOT_IMPLEMENTED:
+                return UNSUPPORTED
+            if "error" in wanted:
+                wanted = {"error": wanted["error"]}
+            judgement = self._step(wanted, (), result, self._shape(step["op"]))
+            if judgement.difference:
+                return judgement._replace(step=index)
+            if judgement.unsupported:
+                outcome = UNSUPPORTED
+        return outcome
+
+    def assertion(self, assertion: Assertion, results: Results) -> Judgement:
+        for result in results[: assertion.step + 1]:
+            if result.get("error") == NOT_IMPLEMENTED:
+                return UNSUPPORTED
+        shape = self._shape(assertion.scenario.steps[assertion.step]["op"])
+        expected, at = assertion.expect, assertion.at
+        if at == ("error",):
+            expected, at = {"error": expected}, ()
+        judgement = self._step(expected, at, results[assertion.step], shape)
+        return judgement._replace(step=assertion.step) if judgement.difference else judgement
+
+    def _shape(self, op: str) -> Shape:
+        return self.suite.profile.operations[op].result
+
+    def _step(self, expected: Any, at: JsonPath, result: Result, shape: Shape) -> Judgement:
+        if expects_refusal(expected, at):
+            return self._refusal(expected, result, shape)
+        if "error" in result:
+            return Judgement(difference=Difference(at, expected, result))
+        outcome = PASSED
+        if omitted := self.claim.omits and self.claim.omits & _fields_read(expected, at):
+            if at or "$not" in expected:
+                return UNSUPPORTED
+            outcome = UNSUPPORTED
+            expected = {key: part for key, part in expected.items() if key not in omitted}
+        found = difference(expected, *select(result, at, shape))
+        return Judgement(difference=found.under(*at)) if found else outcome
+
+    def _refusal(self, expected: Any, result: Result, shape: Shape) -> Judgement:
+        if result.get("error") is not None:
+            if self.any_code or expected["error"] == {"$present": True}:
+                return PASSED
+            if "error-codes" in self.claim.omits:
+                return UNSUPPORTED
+            if difference(expected, result, shape) is None:
+                return PASSED
+        return Judgement(difference=Difference((), expected, result))
+
+
+def expects_refusal(expected: Any, at: JsonPath) -> bool:
+    """Whether this expectation of a whole result asks for an `error`."""
+    return not at and expected.get("error", ABSENT) not in (ABSENT, {"$absent": True})
+
+
+def _fields_read(expected: Any, at: JsonPath) -> set[str]:
+    """The top-level fields of a result that an expectation is about."""
+    if at:
+        return {str(at[0])}
+    if not isinstance(expected, dict):
+        return set()
+    return _fields_read(expected["$not"], ()) if "$not" in expected else set(expected)

@@ -1,0 +1,149 @@
+"""The two ways to judge a generated scenario: against the reference, or against an invariant."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple, Protocol
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from quorumkit._kit.failures import FailedCase
+from quorumkit._kit.judge import PASSED, UNSUPPORTED, Judge, Judgement
+from quorumkit._kit.matching import visible
+from quorumkit._kit.profile import Context, Invariant, Level, Violation
+from quorumkit._kit.session import Session
+from quorumkit._kit.transports import Crash, Reply
+from quorumkit._kit.transports.wire import NOT_IMPLEMENTED
+from quorumkit._kit.values import Result, Results, Steps
+
+
+class Oracle(Protocol):
+    @property
+    def judge(self) -> Judge: ...
+
+    def attempt(self, steps: Steps, session: Session) -> FailedCase | Judgement | None:
+        """Runs and judges a scenario. Returns `None` if the check may not depend on it."""
+
+
+def compare(steps: Steps, reply: Reply, judge: Judge) -> FailedCase | Judgement:
+    expected = judge.expected_results(steps)
+    if isinstance(reply, Crash):
+        return FailedCase.of(steps, expected, reply, PASSED)
+    judgement = judge.scenario(steps, expected, reply)
+    return FailedCase.of(steps, expected, reply, judgement) if judgement.difference else judgement
+
+
+class ReferenceOracle(Struct, frozen=True):
+    judge: Judge
+    level: Level
+
+    def attempt(self, steps: Steps, session: Session) -> FailedCase | Judgement | None:
+        steps = self.judge.suite.bind(steps)
+        if not self.judge.admits(steps, self.level):
+            return None
+        return compare(steps, session.run_one(self.judge.claim, steps), self.judge)
+
+
+class _Answered(NamedTuple):
+    steps: Steps
+    results: Results
+
+
+class _Stop(BaseException):
+    """Ends an invariant early. It is not an `Exception`, so that the invariant cannot catch it."""
+
+    def __init__(self, outcome: FailedCase | Judgement | None) -> None:
+        self.outcome = outcome
+
+
+class InvariantOracle(Struct, frozen=True):
+    """The invariant decides. The reference is used only to explain a violation."""
+
+    judge: Judge
+    level: Level
+    invariant: Invariant
+    context: Context
+
+    def attempt(self, steps: Steps, session: Session) -> FailedCase | Judgement | None:
+        runs: list[_Answered] = []
+        outcome = self._attempt(steps, partial(session.run_one, self.judge.claim), runs)
+        if outcome is None and runs and self._attempt(steps, self._reference, []):
+            # The invariant made an unspecified scenario out of the implementation's own results.
+            shown = self._against_reference(runs)
+            return shown if isinstance(shown, FailedCase) else UNSUPPORTED
+        return outcome
+
+    def sent_to_the_reference(self, steps: Steps) -> list[Steps]:
+        """The scenarios that the invariant derives from this one, when every answer is right."""
+        runs: list[_Answered] = []
+        self._attempt(steps, self._reference, runs)
+        return [run.steps for run in runs]
+
+    def _reference(self, steps: Steps) -> Results:
+        return self.judge.suite.profile.reference(steps, self.judge.claim.choices)
+
+    def _attempt(
+        self, steps: Steps, answer: Callable[[Steps], Reply], runs: list[_Answered]
+    ) -> FailedCase | Judgement | None:
+        """Verifies the invariant on these answers, and adds each scenario that it ran to `runs`."""
+        drawn = self.judge.suite.bind(steps)
+        if not self.judge.admits(drawn, self.level):
+            return None
+
+        def run(steps: Steps) -> Results:
+            if steps is not drawn:
+                steps = self.judge.suite.bind(steps)
+                if not self.judge.admits(steps, self.level):
+                    raise _Stop(None)
+            reply = answer(steps)
+            if isinstance(reply, Crash):
+                raise _Stop(compare(steps, reply, self.judge))
+            if any(result.get("error") == NOT_IMPLEMENTED for result in reply):
+                raise _Stop(UNSUPPORTED)
+            runs.append(_Answered(steps, reply))
+            return self._visible(steps, reply)
+
+        try:
+            self.invariant.verify(drawn, run, self.context)
+        except _Stop as stop:
+            return stop.outcome
+        except Violation as violation:
+            shown = self._against_reference(runs)
+            if shown is UNSUPPORTED:
+                return shown
+            if not isinstance(shown, FailedCase):
+                shown = FailedCase(steps=runs[-1].steps, results=runs[-1].results)
+            ids = violation.requirements or self.invariant.requirements
+            return replace(shown, violation=str(violation), requirements=ids)
+        except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
+            # A result that lacks a field, or has one of another type, trips the invariant up.
+            if (shown := self._against_reference(runs)) is PASSED:
+                raise
+            return shown
+        is_partial = self.judge.claim.omits and self._against_reference(runs) is UNSUPPORTED
+        return UNSUPPORTED if is_partial else PASSED
+
+    def _visible(self, steps: Steps, results: Results) -> Results:
+        """Leaves out the keys that the protocol ignores, so that they cannot break an invariant."""
+        profile, claim = self.judge.suite.profile, self.judge.claim
+        shown: list[Result] = []
+        for step, result, expected in zip(
+            steps, results, self.judge.expected_results(steps), strict=True
+        ):
+            shape = profile.operations[step["op"]].result
+            if "error" in result:
+                has_code = not self.judge.any_code and "error-codes" not in claim.omits
+                shown.append({"error": result["error"] if has_code else expected.get("error", "")})
+            elif result == expected and not claim.omits:
+                shown.append(expected)  # It has nothing to leave out, and this is the usual case.
+            else:
+                ignored = (
+                    claim.omits if "error" in expected else claim.omits | (result.keys() - expected)
+                )
+                shown.append({k: v for k, v in visible(result, shape).items() if k not in ignored})
+        return shown
+
+    def _against_reference(self, runs: list[_Answered]) -> FailedCase | Judgement:
+        outcomes = [compare(steps, results, self.judge) for steps, results in runs]
+        failed = [outcome for outcome in outcomes if isinstance(outcome, FailedCase)]
+        return failed[0] if failed else UNSUPPORTED if UNSUPPORTED in outcomes else PASSED

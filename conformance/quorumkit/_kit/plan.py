@@ -1,0 +1,151 @@
+"""The settings of a run, and its plan: which checks run, and why each of the others does not."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+
+from msgspec import Struct
+
+from quorumkit._kit.checks import Check
+from quorumkit._kit.corpus import Corpus
+from quorumkit._kit.errors import BadUsage, unknown
+from quorumkit._kit.report.model import Depth, SkipReason
+from quorumkit._kit.transports import Claim
+from quorumkit._kit.values import Choices
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Settings:
+    depth: Depth = "standard"
+    seed: int = 0
+    profiles: tuple[str, ...] = ()
+    checks: tuple[str, ...] = ()
+    requirements: tuple[str, ...] = ()
+    features: tuple[str, ...] = ()
+    choices: tuple[str, ...] = ()
+    """These and `features` are the overrides as typed: `[PROFILE:]NAME=VALUE`, `[PROFILE:]NAME`."""
+    fixtures: tuple[str, ...] = ()
+    """Where the corpus's own fixtures came from, for the command that repeats the run."""
+    shard: tuple[int, int] | None = None
+    strict: bool = False
+    jobs: int = 1
+
+
+_MOST_NOTES = 5
+
+
+class Plan(Struct, frozen=True):
+    checks: list[Check]
+    skipped: dict[str, SkipReason]
+    notes: list[str]
+
+
+def make_plan(corpus: Corpus, claims: Mapping[str, Claim], settings: Settings) -> Plan:
+    """Plans the run. Raises `BadUsage` if something that the user asked for cannot run."""
+    selected = select(corpus, settings)
+    skipped: dict[str, SkipReason] = dict.fromkeys(corpus.checks, "not selected")
+    for check in corpus.checks.values():
+        if not is_claimed(claims.get(check.profile), check.features, check.choices):
+            skipped[check.name] = "not claimed"
+    runnable = [check for check in selected if skipped[check.name] != "not claimed"]
+    for name in (name for name in settings.profiles if name not in claims):
+        raise BadUsage(
+            f"--profile {name} matches no check that the adapter claims: its `hello` has "
+            f"{', '.join(claims) or 'no known profile'}"
+        )
+    for option, asked in _requests(selected, settings):
+        if all(skipped[check.name] == "not claimed" for check in asked):
+            raise BadUsage(
+                f"{option} matches no check that the adapter claims. "
+                f"For example, {asked[0].name!r} needs {_needs(asked[0])}."
+            )
+    own = [c for c in selected if not c.built_in and skipped[c.name] == "not claimed"]
+    for check in own:
+        if check.profile not in claims:
+            raise BadUsage(
+                f"{check.source}: the adapter does not claim the profile {check.profile}, so "
+                f"{check.name!r} cannot run. To leave it out, name the others with --profile."
+            )
+    index, count = settings.shard or (1, 1)
+    skipped.update(dict.fromkeys((check.name for check in runnable), "other shard"))
+    checks = runnable[index - 1 :: count]
+    for check in checks:
+        del skipped[check.name]
+    return Plan(checks, skipped, _left_out(own))
+
+
+def select(corpus: Corpus, settings: Settings) -> list[Check]:
+    """The checks that the options name, whatever is claimed.
+
+    Raises `BadUsage` when one of the options selects nothing.
+    """
+    _require_known(corpus, settings)
+    names, ids = set(settings.checks), set(settings.requirements)
+    selected = [
+        check
+        for check in corpus.checks.values()
+        if (not settings.profiles or check.profile in settings.profiles)
+        and (not (names or ids) or check.name in names or not ids.isdisjoint(check.requirements))
+        and (settings.depth != "fixtures" or check.kind == "fixture")
+    ]
+    for option, asked in _requests(selected, settings):
+        if not asked:
+            among = f" in {', '.join(settings.profiles)}" if settings.profiles else ""
+            raise BadUsage(f"{option} matches no check{among} at the depth `{settings.depth}`")
+    return selected
+
+
+def _requests(selected: list[Check], settings: Settings) -> Iterator[tuple[str, list[Check]]]:
+    """Yields each option that selects checks, with the checks that it selected."""
+    # Beside --check or --requirement, --profile only narrows what those select.
+    for profile in () if settings.checks or settings.requirements else settings.profiles:
+        yield f"--profile {profile}", [check for check in selected if check.profile == profile]
+    for name in settings.checks:
+        yield f"--check {name!r}", [check for check in selected if check.name == name]
+    for id in settings.requirements:
+        yield f"--requirement {id}", [check for check in selected if id in check.requirements]
+    yield "the selection", selected
+
+
+def _left_out(own: list[Check]) -> list[str]:
+    """Notes on the user's checks that are not claimed, as is normal for other choices."""
+    said = [f"Your check {c.name!r} did not run: it needs {_needs(c)}." for c in own[:_MOST_NOTES]]
+    rest = len(own) - _MOST_NOTES
+    return [*said, f"Nor did {rest:,} more of your checks."] if rest > 0 else said
+
+
+def _needs(check: Check) -> str:
+    return " and ".join([f"the profile {check.profile}", *in_words(check.features, check.choices)])
+
+
+def is_claimed(claim: Claim | None, features: frozenset[str], choices: Choices) -> bool:
+    return (
+        claim is not None
+        and features <= claim.features
+        and choices.items() <= claim.choices.items()
+    )
+
+
+def in_words(features: frozenset[str], choices: Choices) -> list[str]:
+    """Names each feature and choice that must be claimed."""
+    return [
+        *(f"the feature {feature}" for feature in sorted(features)),
+        *(f"the choice {name}={value}" for name, value in choices.items()),
+    ]
+
+
+def _require_known(corpus: Corpus, settings: Settings) -> None:
+    for name in corpus.broken.keys() & set(settings.profiles):
+        raise BadUsage(corpus.broken[name])
+    requirements = [id for name in corpus.suites for id in corpus.requirements(name)]
+    later = {word for c in corpus.later for word in (c.profile, c.name, *c.requirements)}
+    options: list[tuple[str, Collection[str], Collection[str]]] = [
+        ("profile", settings.profiles, corpus.suites),
+        ("check", settings.checks, corpus.checks),
+        ("requirement", settings.requirements, requirements),
+    ]
+    for what, given, known in options:
+        for word in given:
+            if word not in known:
+                too_new = f"the {what} {word!r} is not in edition {corpus.edition}"
+                why = too_new if word in later else unknown(what, word, known)
+                raise BadUsage(f"the selection matches no check: {why}")

@@ -1,0 +1,164 @@
+"""Runs generated checks in other processes, each with an adapter of its own.
+
+A worker is a new Python process, and not a fork, which is unsafe on macOS. This module is also its
+program: it takes pickled tasks from a socket, and sends back what each one gave.
+"""
+
+import contextlib
+import pickle
+import selectors
+import signal
+import socket
+import subprocess
+import sys
+import traceback
+from collections import deque
+from collections.abc import Callable, Generator, Sequence
+from typing import Any, Generic, NamedTuple, NoReturn, Protocol, TypeVar
+
+from _quorumkit_common.errors import KitError
+from quorumkit._kit.transports.process import Child, describe_exit
+
+_Task = TypeVar("_Task")
+_Result = TypeVar("_Result")
+_Given = TypeVar("_Given", contravariant=True)
+_Made = TypeVar("_Made", covariant=True)
+
+_PROGRAM = "import sys; sys.path[:] = sys.argv[2:]; from {} import serve; serve(int(sys.argv[1]))"
+_CLEAN_UP = 3.0
+"""Seconds that a worker has to stop its adapter."""
+
+
+class Job(Protocol[_Given, _Made]):
+    """What a worker does. It is pickled once for each worker."""
+
+    def perform(self, task: _Given, /) -> _Made: ...
+
+    def close(self) -> None: ...
+
+
+class Death(NamedTuple):
+    """A worker ended in the middle of a task. The task is tried in one more worker."""
+
+    how: str
+    is_final: bool
+
+
+class WorkerFailed(KitError):
+    """A bug in the kit itself raised an exception in a worker."""
+
+
+def in_parallel(
+    job: Job[_Task, _Result], tasks: Sequence[_Task], jobs: int
+) -> Generator[tuple[_Task, _Result | Death]]:
+    """Each task with its result, in no fixed order. Closing the iterator stops the workers."""
+    waiting = deque((task, False) for task in tasks)
+    workers: list[_Worker[_Task]] = []
+    busy = selectors.DefaultSelector()
+
+    def assign(worker: _Worker[_Task] | None) -> None:
+        """Gives the next task to this worker, or to a new one."""
+        if waiting:
+            if worker is None:
+                workers.append(worker := _Worker(job))
+            worker.begin(*waiting.popleft())
+            busy.register(worker.channel, selectors.EVENT_READ, worker)
+        elif worker:
+            worker.dismiss()
+
+    try:
+        for _ in range(jobs):
+            assign(None)
+        while busy.get_map():
+            for key, _ in busy.select():
+                worker = busy.unregister(key.fileobj).data
+                task, result = worker.task, worker.result()
+                if isinstance(result, Death) and not result.is_final:
+                    waiting.appendleft((task, True))
+                assign(None if isinstance(result, Death) else worker)
+                yield task, result
+    finally:
+        busy.close()
+        # All are told before any is waited for, so that they stop their adapters together.
+        for worker in workers:
+            worker.dismiss()
+        for worker in workers:
+            worker.close()
+
+
+class _Worker(Generic[_Task]):
+    def __init__(self, job: Job[_Task, Any]) -> None:
+        self.channel, theirs = socket.socketpair()
+        with theirs:
+            program = [sys.executable, "-P", "-c", _PROGRAM.format(__name__)]
+            self._child = Child(
+                [*program, str(theirs.fileno()), *sys.path],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                pass_fds=[theirs.fileno()],
+            )
+        self._results = self.channel.makefile("rb")
+        self._is_busy = False
+        self._send(job)
+
+    def begin(self, task: _Task, is_last_try: bool) -> None:
+        self.task, self._is_last_try, self._is_busy = task, is_last_try, True
+        self._send(task)
+
+    def result(self) -> Any:
+        try:
+            result = pickle.load(self._results)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            self.dismiss()
+            self.close()
+            return Death(describe_exit(self._child.process.returncode), self._is_last_try)
+        self._is_busy = False
+        if isinstance(result, WorkerFailed):
+            raise result
+        return result
+
+    def dismiss(self) -> None:
+        """Tells the worker to end: an idle one by closing its socket, a busy one by a signal."""
+        self._results.close()
+        self.channel.close()
+        if self._is_busy:
+            self._child.process.terminate()
+
+    def close(self) -> None:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._child.process.wait(_CLEAN_UP)
+        self._child.stop()
+
+    def _send(self, value: object) -> None:
+        with contextlib.suppress(OSError):  # If it has died, `result` will say so.
+            self.channel.sendall(pickle.dumps(value))
+
+
+def serve(descriptor: int) -> None:
+    """The main loop of a worker."""
+    signal.signal(signal.SIGTERM, _stop)
+    with (
+        contextlib.suppress(KeyboardInterrupt, EOFError, ConnectionError),
+        socket.socket(fileno=descriptor) as channel,
+        channel.makefile("rb") as tasks,
+    ):
+        channel.set_inheritable(False)
+        job: Job[Any, Any] = pickle.load(tasks)
+        try:
+            while True:
+                channel.sendall(pickle.dumps(_caught(job.perform, pickle.load(tasks))))
+        finally:
+            signal.signal(signal.SIGTERM, signal.SIG_IGN)
+            job.close()
+
+
+def _caught(perform: Callable[[Any], Any], task: Any) -> Any:
+    try:
+        return perform(task)
+    except Exception:
+        return WorkerFailed(traceback.format_exc())
+
+
+def _stop(*_: object) -> NoReturn:
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    raise KeyboardInterrupt

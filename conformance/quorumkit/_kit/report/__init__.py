@@ -1,0 +1,1 @@
+"""The JSON report and its renderers. A renderer reads nothing but the report."""

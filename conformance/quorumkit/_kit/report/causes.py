@@ -1,0 +1,68 @@
+"""Groups the failures of a report by their cause, the gravest first."""
+
+import re
+import shlex
+from typing import NamedTuple
+
+from quorumkit._kit.report.model import STATUSES, CheckReport, Failure, Report
+
+
+class Symptom(NamedTuple):
+    name: str
+    check: CheckReport
+    failure: Failure
+
+
+def causes(report: Report) -> list[list[Symptom]]:
+    """Groups the failures, wrong approvals first. Each group starts with its clearest one."""
+    symptoms = [
+        Symptom(name, check, failure)
+        for name, check in report.checks.items()
+        for failure in check.failures
+    ]
+    groups: list[list[Symptom]] = []
+    group_of: dict[tuple[str, str], list[Symptom]] = {}
+    for symptom in sorted(symptoms, key=_gravity):
+        _, check, failure = symptom
+        # Wrong answers have one cause when they share a requirement, and crashes a message.
+        signs = failure.requirements if failure.results else [failure.message]
+        keys = [(check.status, sign) for sign in signs]
+        group = next((group_of[key] for key in keys if key in group_of), None)
+        if group is None:
+            groups.append(group := [])
+            group_of.update(dict.fromkeys(keys, group))
+        group.append(symptom)
+    return groups
+
+
+def _gravity(symptom: Symptom) -> tuple[bool, bool, int, bool, int]:
+    _, check, failure = symptom
+    return (
+        check.status not in ("error", "fail"),
+        not failure.wrong_approval,
+        STATUSES.index(check.status),
+        check.kind != "fixture",
+        len(str(failure.steps)),
+    )
+
+
+def rerun_command(report: Report, name: str) -> str:
+    """The command that runs just this check."""
+    # Many strings have an apostrophe, which `shlex` quotes in a way that is hard to read.
+    quoted = f'"{name}"' if re.fullmatch(r"[\w ,.:-]*('[\w ,.:-]*)+", name) else shlex.quote(name)
+    return f"{shlex.join(report.run.base_command)} --check {quoted}"
+
+
+def remarks(failure: Failure) -> list[str]:
+    """What else a reader should know about a failure, a sentence each."""
+    said = [failure.hint] if failure.hint else []
+    if failure.passes_with:
+        choices = " and ".join(failure.passes_with)
+        said.append(f"It would have passed with the choice {choices}. Is that what it implements?")
+    if failure.after:
+        said.append(
+            "It passes alone, and fails after an earlier scenario: state leaks between them."
+        )
+    elif not failure.recurs:
+        said.append("It did not recur in a fresh process: state leaks, or answers vary by chance.")
+    return said

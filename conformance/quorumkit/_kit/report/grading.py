@@ -1,0 +1,89 @@
+"""What follows from the statuses of the checks: requirements, the verdict and the exit status."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from msgspec.structs import replace
+
+from quorumkit._kit.report.model import STATUSES, CheckReport, Report, Status, Verdict
+
+
+def graded(report: Report) -> Report:
+    """The report with its requirements and verdict worked out afresh from its checks."""
+    checks_of: dict[str, dict[str, CheckReport]] = {id: {} for id in report.requirements}
+    for name, check in report.checks.items():
+        for id in check.requirements:
+            checks_of[id][name] = check
+    requirements = {
+        id: replace(
+            report.requirements[id],
+            status=worst(check.status for check in checks.values()),
+            checks=list(checks),
+            in_part=_ran_in_part(checks.values()),
+        )
+        for id, checks in checks_of.items()
+    }
+    return replace(report, requirements=requirements, verdict=verdict(report, report.checks))
+
+
+def worst(statuses: Iterable[Status]) -> Status:
+    return min(set(statuses), key=STATUSES.index, default="skip")
+
+
+def counts(checks: Iterable[CheckReport]) -> dict[Status, int]:
+    """How many checks have each status that occurs, the worst first."""
+    counted = Counter(check.status for check in checks)
+    return {status: counted[status] for status in STATUSES if counted[status]}
+
+
+def checks_of_profile(report: Report, profile: str) -> dict[str, CheckReport]:
+    return {name: check for name, check in report.checks.items() if check.profile == profile}
+
+
+def verdict(report: Report, checks: Mapping[str, CheckReport]) -> Verdict:
+    """The verdict on these checks, which are all of the report's or those of one profile."""
+    claimed = [check for check in checks.values() if check.reason != "not claimed"]
+    if any(map(_fails, claimed)):
+        return "fails"
+    run = report.run
+    is_full = run.built_in and run.depth != "fixtures" and not run.shard
+    has_gap = any(
+        check.status == "unsupported" or (check.status == "skip" and check.built_in)
+        for check in claimed
+    )
+    omits = any(check.cases and check.cases.unsupported for check in claimed)
+    profiles = {check.profile for check in claimed}
+    untested = [
+        id
+        for id in untested_musts(report)
+        if checks is report.checks or report.requirements[id].profile in profiles
+    ]
+    falls_short = has_gap or omits or untested or report.interrupted or report.not_run
+    return "conforms" if claimed and is_full and not falls_short else "partial"
+
+
+def untested_musts(report: Report) -> list[str]:
+    found = report.requirements.items()
+    return [id for id, each in found if each.untested and each.level == "MUST"]
+
+
+def exit_status(report: Report) -> int:
+    blocked = any(blocks(check, strict=report.run.strict) for check in report.checks.values())
+    return int(blocked or bool(report.stale or report.not_run))
+
+
+def _fails(check: CheckReport) -> bool:
+    return check.status in ("error", "fail") or (check.status == "known" and check.level == "MUST")
+
+
+def blocks(check: CheckReport, *, strict: bool) -> bool:
+    """Whether the check makes a run exit 1."""
+    if check.status == "unsupported":
+        return check.level == "MUST" and check.baseline is None
+    return check.status in ("error", "fail") or (strict and check.status == "warn")
+
+
+def _ran_in_part(checks: Iterable[CheckReport]) -> bool:
+    claimed = [check for check in checks if check.reason != "not claimed"]
+    ran = [check for check in claimed if check.status != "skip"]
+    return bool(ran) and (len(ran) < len(claimed) or not all(check.whole for check in ran))

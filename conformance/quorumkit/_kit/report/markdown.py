@@ -1,0 +1,130 @@
+"""The report as a comment for a pull request."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from quorumkit._kit.report import terminal, wording
+from quorumkit._kit.report.causes import Symptom, causes
+from quorumkit._kit.report.display import printable, shortened
+from quorumkit._kit.report.gfm import code, document, fenced, literal, prose, row, table
+from quorumkit._kit.report.grading import checks_of_profile, verdict
+from quorumkit._kit.report.model import STATUSES, Report
+
+# Bytes for each part. With the title and the footer they stay under GitHub's 65,536 characters.
+_ROOM_FOR_CAVEATS = 4_000
+_ROOM_FOR_PROFILES = 6_000
+_ROOM_FOR_CAUSES = 24_000
+_ROOM_FOR_CHECKS = 20_000
+_ROOM_FOR_COMMAND = 3_000
+_MOST_CAUSES = 10
+
+
+def to_markdown(report: Report) -> str:
+    name = literal(shortened(wording.subject(report), 100))
+    caveats = [f"- {prose(shortened(caveat, 500))}" for caveat in wording.caveats(report)]
+    return document(
+        [
+            f"## {name}: {_marked(report.verdict)}",
+            wording.why_verdict(report),
+            *_fitted(caveats, len(caveats), _ROOM_FOR_CAVEATS, "note"),
+            *_profiles(report),
+            *_causes(report),
+            *_checks(report),
+            *_footer(report),
+        ]
+    )
+
+
+def _fitted(parts: Iterable[str], count: int, room: int, noun: str, head: str = "") -> list[str]:
+    """Joins as many parts as fit in `room`, and says how many of the `count` are left out."""
+    kept = []
+    for part in parts:
+        room -= len(part.encode()) + 1
+        if room < 0:
+            break
+        kept.append(part)
+    left = count - len(kept)
+    return [
+        "\n".join([head, *kept]).strip() if kept else "",
+        f"Left out here: {wording.counted(left, noun)}. The JSON report has all." if left else "",
+    ]
+
+
+def _marked(word: str) -> str:
+    return f"{wording.SIGNS[word]} {word}"
+
+
+def _profiles(report: Report) -> list[str]:
+    head = table(["Profile", "Verdict", "Checks", "Features", "Choices", "Omits"], [])
+    rows = (row(_profile_cells(report, profile)) for profile in report.claims)
+    return _fitted(rows, len(report.claims), _ROOM_FOR_PROFILES, "profile", head)
+
+
+def _profile_cells(report: Report, profile: str) -> Iterator[str]:
+    checks, claims = checks_of_profile(report, profile), report.claims[profile]
+    yield literal(shortened(profile, 60))
+    yield _marked(verdict(report, checks))
+    yield wording.tally(checks.values())
+    for words in (claims.features, wording.choices(claims), claims.omits):
+        yield literal(shortened(", ".join(words), 200))
+
+
+def _causes(report: Report) -> list[str]:
+    groups = [group for group in causes(report) if group[0].check.status != "known"]
+    shown = (_cause(report, group) for group in groups[:_MOST_CAUSES])
+    heading = "### Failures by cause" if groups else ""
+    return [heading, *_fitted(shown, len(groups), _ROOM_FOR_CAUSES, "cause")]
+
+
+def _cause(report: Report, group: Sequence[Symptom]) -> str:
+    name, check, failure = group[0]
+    label = ", a wrong approval" if failure.wrong_approval else ""
+    ids = prose(shortened(", ".join(failure.requirements), 200))
+    others = len({symptom.name for symptom in group}) - 1
+    alike = f" ({wording.counted(others, 'more check')} with this cause)" if others else ""
+    return document(
+        [
+            f"**{_marked(check.status)}{label}** {ids}: {code(shortened(name, 300))}{alike}",
+            "<details><summary>Steps, expected and actual</summary>",
+            fenced(_ends(terminal.in_full(report, group[0]), 2_000)),
+            "</details>",
+        ]
+    )
+
+
+def _ends(text: str, each: int) -> str:
+    """Shortens a failure to its start, the requirement, and its end, the wrong result."""
+    return text if len(text) <= 2 * each else f"{text[:each]}\n  …\n  {text[-each:]}"
+
+
+def _checks(report: Report) -> list[str]:
+    unmet = [(n, c) for n, c in report.checks.items() if c.status not in ("pass", "skip")]
+    unmet.sort(key=lambda entry: STATUSES.index(entry[1].status))
+    rows = (
+        row(
+            [
+                _marked(check.status),
+                literal(shortened(name, 300)),
+                literal(shortened(", ".join(check.requirements), 100)),
+                code(shortened(wording.outcome(check), 200)),
+            ]
+        )
+        for name, check in unmet
+    )
+    head = table(["Status", "Check", "Requirements", "Why"], [])
+    heading = "### Checks that did not pass" if unmet else ""
+    return [heading, *_fitted(rows, len(unmet), _ROOM_FOR_CHECKS, "check", head)]
+
+
+def _footer(report: Report) -> list[str]:
+    run = report.run
+    facts = (
+        f"{wording.counted(report.totals.scenarios, 'scenario')}, "
+        f"edition {wording.edition(report)}, depth {run.depth}, "
+        f"seed {run.seed}, quorumkit {run.kit_version}, corpus {run.corpus_digest}"
+    )
+    command = fenced(printable(wording.command(report)))
+    return [
+        "### To repeat the run",
+        *_fitted([command], 1, _ROOM_FOR_COMMAND, "long command"),
+        prose(shortened(facts, 250)),
+    ]

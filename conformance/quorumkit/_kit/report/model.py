@@ -1,0 +1,183 @@
+"""The JSON report, format 1. A later release may add keys with defaults, and removes none."""
+
+from typing import Any, Literal, TypeAlias, get_args
+
+from msgspec import Struct
+
+from quorumkit.figures import Figure
+
+FORMAT = 1
+REFERENCE_NAME = "quorumkit-reference"
+
+Status: TypeAlias = Literal["error", "fail", "known", "warn", "unsupported", "pass", "skip"]
+STATUSES: tuple[Status, ...] = get_args(Status)
+"""A requirement takes the first of these that one of its checks has."""
+Verdict: TypeAlias = Literal["conforms", "fails", "partial"]
+Depth: TypeAlias = Literal["fixtures", "standard", "deep"]
+SkipReason: TypeAlias = Literal[
+    "not claimed", "not selected", "other shard", "not reached", "no cases"
+]
+
+
+class _Part(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    pass
+
+
+class Difference(_Part, frozen=True, kw_only=True):
+    """A path into a result, and the two values there. The expected one may hold matchers."""
+
+    at: list[str | int]
+    expected: Any
+    actual: Any
+
+
+class Failure(_Part, frozen=True, kw_only=True):
+    """One scenario that went wrong. What came from the adapter is cut to a readable size."""
+
+    message: str
+    requirements: list[str]
+    steps: list[dict[str, Any]]
+    """They end with the step that went wrong, if that is known."""
+    results: list[Any] = []
+    """What the implementation gave for each step."""
+    difference: Difference | None = None
+    title: str = ""
+    wrong_approval: bool = False
+    recurs: bool = True
+    """False when the scenario passed alone in a fresh process."""
+    after: list[dict[str, Any]] = []
+    """An earlier scenario that makes it go wrong again."""
+    passes_with: list[str] = []
+    """Other choices, as `name=value`, under which the results are right."""
+    hint: str = ""
+    stderr: str = ""
+    figures: list[Figure] = []
+
+
+class Cases(_Part, frozen=True, kw_only=True):
+    passed: int = 0
+    failed: int = 0
+    unsupported: int = 0
+
+
+class Fingerprint(_Part, frozen=True, kw_only=True):
+    """Which cases failed and how, so that a new failure can be told from a known one."""
+
+    population: str
+    """Equal in two runs of one check when it had the same cases in the same order."""
+    failed: str
+    """One bit for each case, lowest bit first, compressed with zlib, in base 64."""
+    kinds: list[str]
+    """Each way in which cases failed, for comparing runs of different populations."""
+    rows: dict[str, list[str]] = {}
+    """Of a fixture: the wrong answers in each row that did not pass, by the row's digest."""
+    answers: str = ""
+    """Of a generated check: its wrong answers, as `answers.py` packs them."""
+
+
+class Excuse(_Part, frozen=True, kw_only=True):
+    """The baseline has this check's failures, so they do not make the run exit 1."""
+
+    reason: str = ""
+
+
+class CheckReport(_Part, frozen=True, kw_only=True):
+    profile: str
+    kind: Literal["fixture", "sweep", "property"]
+    level: Literal["MUST", "SHOULD"]
+    requirements: list[str]
+    """What it tests. For a generated check that failed: only what the failures break."""
+    status: Status
+    reason: SkipReason | None = None
+    protects: str = ""
+    source: str = ""
+    scenario: str = ""
+    """The title of a fixture's scenario."""
+    built_in: bool = True
+    bound: str = ""
+    digests: list[str] = []
+    """Of a check that ran: one for each row of a fixture, or one for a generator's scenarios."""
+    cases: Cases | None = None
+    whole: bool = True
+    """False when the adapter broke down before every case had run."""
+    failures: list[Failure] = []
+    fingerprint: Fingerprint | None = None
+    """Present when a case failed or was unsupported."""
+    figures: list[Figure] = []
+    """Of a passed check, at the last step of a scenario that is marked `illustrate`."""
+    baseline: Excuse | None = None
+
+
+class RequirementReport(_Part, frozen=True, kw_only=True):
+    status: Status
+    checks: list[str]
+    profile: str
+    level: Literal["MUST", "SHOULD"]
+    text: str
+    lines: tuple[int, int]
+    """The first and the last line of it in the profile's specification."""
+    in_part: bool = False
+    """Some of its claimed checks ran, and some did not."""
+    untested: bool = False
+    """It binds the implementation, and the corpus has no check of it under these claims."""
+
+
+class Claims(Struct, frozen=True, kw_only=True):
+    features: list[str]
+    choices: dict[str, str]
+    omits: list[str]
+
+
+class Implementation(_Part, frozen=True, kw_only=True):
+    name: str
+    version: str | None = None
+    language: str | None = None
+    url: str | None = None
+
+
+class Totals(Struct, frozen=True, kw_only=True):
+    """What the checks ran, without the scenarios that confirmed or shrank a failure."""
+
+    scenarios: int
+    steps: int
+
+
+class RunSettings(_Part, frozen=True, kw_only=True):
+    """What is needed to repeat the run."""
+
+    kit_version: str
+    edition: int | None = None
+    """Absent from the reports of quorumkit 0.1.0, which ran edition 1."""
+    corpus_digest: str
+    """Of the checks of the claimed profiles."""
+    depth: Depth
+    seed: int
+    transport: str
+    command: list[str]
+    """The whole command, with no secret."""
+    base_command: list[str]
+    """The same with no selection, shard or baseline. Add `--check` to run one check."""
+    overrides: list[str]
+    """What the user added to the adapter's claims, as `profile:feature` or `profile:name=value`."""
+    built_in: bool
+    strict: bool
+    shard: tuple[int, int] | None
+
+
+class Report(Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    verdict: Verdict
+    implementation: Implementation
+    claims: dict[str, Claims]
+    run: RunSettings
+    interrupted: bool = False
+    notes: list[str] = []
+    stale: list[str] = []
+    """Each way in which the baseline no longer matches, as a sentence. Any of them blocks."""
+    not_run: list[str] = []
+    """What the kit should have run and could not, as sentences. Any of them blocks."""
+    totals: Totals
+    checks: dict[str, CheckReport]
+    requirements: dict[str, RequirementReport]
+    specifications: dict[str, str]
+    """The Markdown of each claimed profile."""

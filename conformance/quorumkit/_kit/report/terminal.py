@@ -1,0 +1,168 @@
+"""The report as lines for a terminal. They always have colour, which the caller may strip."""
+
+import textwrap
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from typing import Any
+
+from click import style, unstyle
+
+from quorumkit._kit.report import wording
+from quorumkit._kit.report.causes import Symptom, causes, remarks, rerun_command
+from quorumkit._kit.report.display import brief, describe_path, printable, shortened
+from quorumkit._kit.report.grading import checks_of_profile, verdict
+from quorumkit._kit.report.model import CheckReport, Failure, Report
+
+_COLOURS = {
+    **dict.fromkeys(("error", "fail", "fails"), "red"),
+    **dict.fromkeys(("known", "warn", "unsupported", "partial"), "yellow"),
+    **dict.fromkeys(("pass", "conforms"), "green"),
+}
+_MOST_STEPS = 30
+_MOST_ALIKE = 10
+_WIDEST_VALUE = 1000
+
+
+def render(
+    report: Report, *, quiet: bool = False, verbose: bool = False, summary: bool = True
+) -> Iterator[str]:
+    """`quiet` leaves out the line for each check; `verbose` shows every failure in full."""
+    if not quiet:
+        yield from _check_lines(report)
+    for group in causes(report):
+        if verbose or group[0].check.status != "known":
+            for part in ([symptom] for symptom in group) if verbose else [group]:
+                yield from cause_lines(report, part)
+    if summary:
+        yield from _summary(report)
+
+
+@cache
+@cache
+def painted(word: str, width: int = 0) -> str:
+    return style(word, fg=_COLOURS.get(word), bold=True) + " " * (width - len(word))
+
+
+def _check_lines(report: Report) -> Iterator[str]:
+    for profile in report.claims:
+        ran = {n: c for n, c in checks_of_profile(report, profile).items() if c.status != "skip"}
+        if ran:
+            width = max(len(check.status) for check in ran.values())
+            yield style(printable(profile), bold=True)
+            yield from (f"  {painted(c.status, width)}  {printable(n)}" for n, c in ran.items())
+            yield ""
+
+
+def cause_lines(report: Report, group: Sequence[Symptom]) -> Iterator[str]:
+    """The first failure of a group in full, and the others by name."""
+    name, check, failure = group[0]
+    label = " (a wrong approval)" if failure.wrong_approval else ""
+    yield f"{painted(check.status)}{label}: {style(printable(name), bold=True)}"
+    for id in failure.requirements:
+        requirement = report.requirements[id]
+        yield from wrapped(f"{id} ({requirement.level}) {requirement.text}")
+    if check.protects:
+        yield from wrapped(f"Protects: {check.protects}")
+    yield f"  {_origin(check, failure)}"
+    yield from _evidence(failure)
+    for remark in remarks(failure):
+        yield from wrapped(remark)
+    if failure.stderr:
+        yield "  Its standard error ends:"
+        yield from (f"    | {printable(line)}" for line in failure.stderr.split("\n")[-15:])
+    yield f"  Run it alone: {printable(rerun_command(report, name))}"
+    yield from _alike(group[1:])
+    yield ""
+
+
+def in_full(report: Report, symptom: Symptom) -> str:
+    """One failure as printable lines, without colour."""
+    return unstyle("\n".join(cause_lines(report, [symptom]))).rstrip()
+
+
+def _origin(check: CheckReport, failure: Failure) -> str:
+    if check.kind == "fixture" or check.cases is None:
+        return printable(f"Scenario: {failure.title} ({check.source})")
+    cases = check.cases.passed + check.cases.failed + check.cases.unsupported
+    return f"{check.cases.failed:,} of {cases:,} generated scenarios failed. The smallest found:"
+
+
+def _evidence(failure: Failure) -> Iterator[str]:
+    if failure.after:
+        yield "    after a scenario of its own:"
+        yield from step_lines(failure.after, [])
+        yield "    then:"
+    yield from step_lines(failure.steps, failure.results)
+    difference = failure.difference
+    if difference:
+        if difference.at:
+            yield f"  at        {describe_path(difference.at)}"
+        yield f"  expected  {style(brief(difference.expected, _WIDEST_VALUE), fg='green')}"
+        yield f"  actual    {style(brief(difference.actual, _WIDEST_VALUE), fg='red')}"
+    if not difference or ", got " not in failure.message:
+        yield from wrapped(failure.message)
+
+
+def step_lines(steps: Sequence[Mapping[str, Any]], results: Sequence[Any]) -> Iterator[str]:
+    """Numbered steps with what came back. The middle of a long scenario is left out."""
+    hidden = range(_MOST_STEPS // 3, len(steps) - _MOST_STEPS * 2 // 3)
+    for index, step in enumerate(steps):
+        if index not in hidden:
+            fields = {key: value for key, value in step.items() if key != "op"}
+            op = printable(str(step.get("op")))
+            yield f"  {index + 1:>3}. {op}" + (f" {brief(fields, _WIDEST_VALUE)}" if fields else "")
+            if index < len(results):
+                yield style(f"       -> {brief(results[index], 160)}", dim=True)
+        elif index == hidden.start:
+            yield f"       … {len(hidden)} more steps"
+
+
+def _alike(others: Sequence[Symptom]) -> Iterator[str]:
+    if others:
+        yield f"  {len(others)} more with the same cause (--verbose shows each in full):"
+    for name, _, failure in others[:_MOST_ALIKE]:
+        detail = f": {shortened(printable(failure.message), 120)}" if failure.results else ""
+        yield f"    {printable(name)}{style(detail, dim=True)}"
+    if len(others) > _MOST_ALIKE:
+        yield "    …"
+
+
+def _summary(report: Report) -> Iterator[str]:
+    for profile, claims in report.claims.items():
+        checks = checks_of_profile(report, profile)
+        tally = wording.tally(checks.values())
+        yield f"{printable(profile):<10} {painted(verdict(report, checks), 8)}  {tally}"
+        details = {
+            "features": claims.features,
+            "choices": wording.choices(claims),
+            "omits": claims.omits,
+        }
+        for status in ("error", "fail", "known", "warn", "unsupported"):
+            details[status] = [
+                id
+                for id, requirement in report.requirements.items()
+                if requirement.profile == profile and requirement.status == status
+            ]
+        for label, words in details.items():
+            if words:
+                yield from wrapped(f"{label}: {', '.join(words)}", indent=11)
+    yield ""
+    yield from map(printable, wording.caveats(report))
+    if report.verdict == "partial":
+        yield wording.why_verdict(report)
+    yield (
+        f"{printable(wording.subject(report))}: {painted(report.verdict)} "
+        f"({wording.counted(report.totals.scenarios, 'scenario')}, "
+        f"edition {wording.edition(report)}, depth {report.run.depth}, seed {report.run.seed})"
+    )
+
+
+def wrapped(text: str, indent: int = 2) -> list[str]:
+    return textwrap.wrap(
+        printable(" ".join(text.split())),
+        100,
+        initial_indent=" " * indent,
+        subsequent_indent=" " * (indent + 2),
+        break_on_hyphens=False,
+        break_long_words=False,
+    )

@@ -1,0 +1,261 @@
+"""One run of the suite against one implementation, from its `hello` to its report."""
+
+import contextlib
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Self
+
+from msgspec.structs import asdict
+
+from _quorumkit_common import __version__
+from quorumkit._kit.cases import skipped
+from quorumkit._kit.checks import Check
+from quorumkit._kit.claims import Claims
+from quorumkit._kit.corpus import Corpus
+from quorumkit._kit.digests import corpus_digest, digests_of
+from quorumkit._kit.editions import NEWEST
+from quorumkit._kit.judge import Judge
+from quorumkit._kit.plan import Plan, Settings, is_claimed, make_plan
+from quorumkit._kit.report import model
+from quorumkit._kit.report.display import as_unicode, shortened
+from quorumkit._kit.report.grading import graded
+from quorumkit._kit.report.model import CheckReport, Report
+from quorumkit._kit.run_fixtures import run_fixtures
+from quorumkit._kit.run_generated import GeneratedChecks, GeneratedJob, Task
+from quorumkit._kit.session import Record, Session
+from quorumkit._kit.transports import Claim, Identity, Traits, Transport
+from quorumkit._kit.transports.secrets import hider
+
+
+class Run:
+    """Connects and plans when it is made. Use it in a `with`, which stops the adapter."""
+
+    def __init__(self, corpus: Corpus, transport: Transport, settings: Settings) -> None:
+        self.corpus = corpus
+        self._settings = settings
+        self._entries: dict[str, CheckReport] = {}
+        connection = transport.connect()
+        self.session = Session(transport, connection)
+        self._generated = GeneratedChecks(self.session, settings, corpus.edition)
+        try:
+            self._hello = connection.hello
+            self._claims = Claims(self._hello, transport.traits, corpus, settings)
+            self.plan = make_plan(corpus, self._claims.by_profile, settings)
+            self.digests = dict(self._digests())
+            """Of every check of the claimed profiles."""
+        except BaseException:
+            self.session.close()
+            raise
+        self.judges = {
+            name: Judge.over(transport.traits, corpus.suites[name], claim)
+            for name, claim in self._claims.by_profile.items()
+        }
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.session.close()
+
+    def execute(self, progress: Callable[[int, int], None] = lambda done, total: None) -> Report:
+        """Runs the plan. After Ctrl-C, the report has what finished and is marked `interrupted`."""
+        try:
+            for done, _ in enumerate(self.results(self.plan.checks), 1):
+                progress(done, len(self.plan.checks))
+        except KeyboardInterrupt:
+            return self.report(interrupted=True)
+        return self.report()
+
+    def results(self, checks: Sequence[Check]) -> Iterator[tuple[str, CheckReport]]:
+        """Runs these checks of the plan, and gives each entry as it is ready."""
+        with contextlib.closing(self._results(checks)) as results:
+            for name, entry in results:
+                self._entries[name] = entry
+                yield name, entry
+
+    def report(self, *, interrupted: bool = False) -> Report:
+        """The report on the checks that have run so far."""
+        depth = self._settings.depth
+        entries = {
+            name: self._entries.get(name)
+            or skipped(check, self.plan.skipped.get(name, "not reached"), depth)
+            for name, check in self.corpus.checks.items()
+        }
+        return _assemble(
+            corpus=self.corpus,
+            digest=corpus_digest(self.digests),
+            settings=self._settings,
+            transport=self.session.transport,
+            identity=self._hello.implementation,
+            claims=self._claims,
+            plan=self.plan,
+            entries=entries,
+            record=self.session.record,
+            interrupted=interrupted,
+        )
+
+    def _digests(self) -> Iterator[tuple[Check, list[str]]]:
+        corpus = self.corpus
+        for profile in self._claims.by_profile:
+            digests = partial(digests_of, suite=corpus.suites[profile], edition=corpus.edition)
+            checks = [check for check in corpus.checks.values() if check.profile == profile]
+            yield from ((check, digests(check)) for check in checks if check.assertions)
+            # Hashing a third party's generator runs its code.
+            for check in (check for check in checks if check.generator):
+                with self.session.containing(profile, repr(check.name)):
+                    yield check, digests(check)
+
+    def _results(self, checks: Sequence[Check]) -> Generator[tuple[str, CheckReport]]:
+        session = self.session
+        for profile, judge in self.judges.items():
+            if fixtures := [
+                check for check in checks if check.assertions and check.profile == profile
+            ]:
+                with session.containing(profile, f"the rest of the fixtures of {profile}"):
+                    yield from run_fixtures(fixtures, self.digests, judge, session)
+        generated = [
+            check
+            for check in checks
+            if check.generator
+            and check in self.digests
+            and check.profile not in self.session.record.abandoned
+        ]
+        # Invariants are short, and so fill the gaps at the end.
+        generated.sort(key=lambda check: check.kind == "property")
+        if self._settings.jobs > 1 and len(generated) > 1 and session.transport.traits.parallel:
+            yield from self._in_parallel(generated)
+            return
+        for check in generated:
+            if entry := self._generated.run(check, self.digests[check], self.judges[check.profile]):
+                yield check.name, entry
+
+    def _in_parallel(self, checks: Sequence[Check]) -> Iterator[tuple[str, CheckReport]]:
+        from quorumkit._kit.pool import Death, in_parallel
+
+        self.session.close()
+        job = GeneratedJob(self.session.transport, self._settings, self.corpus.edition)
+        tasks = [
+            Task(check.name, self.digests[check], self.judges[check.profile].claim)
+            for check in checks
+        ]
+        with contextlib.closing(in_parallel(job, tasks, self._settings.jobs)) as results:
+            for task, result in results:
+                if not isinstance(result, Death):
+                    self.session.record.add(result.record)
+                    if result.entry:
+                        yield task.check, result.entry
+                elif result.is_final:
+                    why = f"{task.check!r}, since a second worker process {result.how} in it."
+                    self.session.record.not_run.append(why)
+                else:
+                    self.session.record.notes.append(
+                        f"A worker process {result.how}, so {task.check!r} was started again."
+                    )
+
+
+def _assemble(
+    *,
+    corpus: Corpus,
+    digest: str,
+    settings: Settings,
+    transport: Transport,
+    identity: Identity,
+    claims: Claims,
+    plan: Plan,
+    entries: dict[str, model.CheckReport],
+    record: Record,
+    interrupted: bool,
+) -> model.Report:
+    notes = [*claims.notes, *plan.notes, *transport.notes, *sorted(set(record.notes))]
+    hide = hider(transport.traits.secrets)
+
+    def short(said: object) -> str:
+        return shortened(as_unicode(hide(str(said))), 200)
+
+    known = {key: said for key, said in asdict(identity).items() if said is not None}
+    report = model.Report(
+        verdict="partial",
+        implementation=model.Implementation(**{key: short(said) for key, said in known.items()}),
+        claims={
+            name: model.Claims(
+                features=sorted(claim.features),
+                choices=dict(claim.choices),
+                omits=list(map(short, sorted(claim.omits)[:100])),
+            )
+            for name, claim in claims.by_profile.items()
+        },
+        run=_run_settings(corpus, digest, settings, transport.traits, claims.overrides),
+        interrupted=interrupted,
+        notes=list(map(as_unicode, notes + _giving_up(record.abandoned))),
+        not_run=list(map(as_unicode, claims.not_run + sorted(record.not_run))),
+        totals=model.Totals(scenarios=record.scenarios, steps=record.steps),
+        checks=entries,
+        requirements=dict(_requirements(corpus, claims.by_profile)),
+        specifications={name: corpus.suites[name].spec.markdown for name in claims.by_profile},
+    )
+    return graded(report)
+
+
+def _requirements(
+    corpus: Corpus, claims: Mapping[str, Claim]
+) -> Iterator[tuple[str, model.RequirementReport]]:
+    tested = {
+        id
+        for check in corpus.checks.values()
+        if is_claimed(claims.get(check.profile), check.features, check.choices)
+        for id in check.requirements
+    }
+    for name in corpus.suites:
+        for id, requirement in corpus.requirements(name).items():
+            binds = is_claimed(claims.get(name), requirement.features, requirement.choices)
+            entry = model.RequirementReport(
+                status="skip",
+                checks=[],
+                profile=name,
+                level=requirement.level,
+                text=requirement.text,
+                lines=(requirement.line, requirement.last_line),
+                untested=corpus.built_in and binds and id not in tested,
+            )
+            yield id, entry
+
+
+def _run_settings(
+    corpus: Corpus, digest: str, settings: Settings, traits: Traits, overrides: list[str]
+) -> model.RunSettings:
+    base = ["quorumkit", "run", *traits.arguments, *_each("--fixtures", settings.fixtures)]
+    base += [] if corpus.built_in else ["--no-builtin"]
+    base += _each("--feature", (override for override in overrides if "=" not in override))
+    base += _each("--choice", (override for override in overrides if "=" in override))
+    base += [] if corpus.edition == NEWEST else ["--edition", str(corpus.edition)]
+    base += [] if settings.depth == "standard" else ["--depth", settings.depth]
+    base += ["--seed", str(settings.seed)] if settings.seed else []
+    base += ["--strict"] if settings.strict else []
+    selection = _each("--profile", settings.profiles) + _each("--check", settings.checks)
+    selection += _each("--requirement", settings.requirements)
+    selection += ["--shard", "{}/{}".format(*settings.shard)] if settings.shard else []
+    return model.RunSettings(
+        kit_version=__version__,
+        edition=corpus.edition,
+        corpus_digest=digest,
+        depth=settings.depth,
+        seed=settings.seed,
+        transport=traits.name,
+        command=list(map(as_unicode, base + selection)),
+        base_command=list(map(as_unicode, base)),
+        overrides=overrides,
+        built_in=corpus.built_in,
+        strict=settings.strict,
+        shard=settings.shard,
+    )
+
+
+def _each(option: str, values: Iterable[str]) -> list[str]:
+    return [word for value in values for word in (option, value)]
+
+
+def _giving_up(abandoned: Mapping[str, str]) -> list[str]:
+    if not abandoned:
+        return []
+    why = next(iter(abandoned.values()))
+    return [f"Gave up on the rest of {', '.join(sorted(abandoned))}: {why}"]

@@ -1,0 +1,207 @@
+"""Runs one sweep or invariant. Its scenarios depend on the settings and the claim alone."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from random import Random
+from typing import NamedTuple, TypeAlias
+
+from quorumkit._kit.blame import Blame, FixtureIndex
+from quorumkit._kit.cases import CaseCounter, kind_of, wrong_answers
+from quorumkit._kit.checks import Check
+from quorumkit._kit.collector import tune_for_scenarios
+from quorumkit._kit.corpus import generated_checks
+from quorumkit._kit.diagnose import Diagnosis
+from quorumkit._kit.editions import DRAWS
+from quorumkit._kit.failures import FailedCase
+from quorumkit._kit.judge import PASSED, Judge, Judgement
+from quorumkit._kit.oracles import InvariantOracle, ReferenceOracle, compare
+from quorumkit._kit.plan import Settings
+from quorumkit._kit.profile import Context, Invariant, Sweep
+from quorumkit._kit.report.model import CheckReport
+from quorumkit._kit.session import GaveUp, Record, Session
+from quorumkit._kit.suites import Suites
+from quorumkit._kit.transports import Claim, Transport
+from quorumkit._kit.values import Steps
+
+_BATCH = 250
+
+_Outcomes: TypeAlias = Iterator[tuple[Steps, FailedCase | Judgement | None]]
+
+
+class GeneratedChecks:
+    """Runs sweeps and invariants in one session."""
+
+    def __init__(self, session: Session, settings: Settings, edition: int) -> None:
+        self.session = session
+        self._settings = settings
+        self._edition = edition
+        self._blame: dict[str, Blame] = {}
+
+    def run(self, check: Check, digests: list[str], judge: Judge) -> CheckReport | None:
+        """The check's entry, or `None` if a bug in a third party's profile stopped it."""
+        with self.session.containing(check.profile, repr(check.name)):
+            return self._run(check, digests, judge)
+        return None
+
+    def _run(self, check: Check, digests: list[str], judge: Judge) -> CheckReport:
+        assert check.generator is not None
+        session, settings, edition = self.session, self._settings, self._edition
+        if check.profile not in self._blame:
+            # Where each scenario costs a process, the fixtures are not run a second time.
+            transport = None if session.transport.traits.sample else session.transport
+            self._blame[check.profile] = Blame(FixtureIndex(judge, edition), transport)
+        blame = self._blame[check.profile]
+        context = context_for(check, judge, settings)
+        sample = session.transport.traits.sample
+        seed: int | None = settings.seed
+        if isinstance(check.generator, Sweep):
+            diagnosis = Diagnosis(
+                check, ReferenceOracle(judge, check.level), session.transport, blame
+            )
+            outcomes = _compared(swept(check, judge, context, sample), check, judge, session)
+            seed = None if check.generator.exhaustive else seed
+        else:
+            oracle = InvariantOracle(judge, check.level, check.generator, context)
+            diagnosis = Diagnosis(check, oracle, session.transport, blame)
+            scenarios = drawn(check.generator, context, edition, sample)
+            outcomes = ((steps, oracle.attempt(steps, session)) for steps in scenarios)
+        counter = CaseCounter(check, digests)
+        _count(outcomes, counter, diagnosis, judge)
+        if counter.failed:
+            # The diagnosis starts its own, and some adapters cannot run twice at once.
+            session.close()
+        # Baselines store a hash of this, so its form must not change.
+        population = (
+            seed,
+            context.deep,
+            sample,
+            sorted(context.features),
+            sorted(context.choices.items()),
+        )
+        return counter.report(diagnosis.failures(), settings.depth, population)
+
+
+def _count(outcomes: _Outcomes, counter: CaseCounter, diagnosis: Diagnosis, judge: Judge) -> None:
+    earlier = None
+    try:
+        for steps, outcome in outcomes:
+            if outcome is PASSED:
+                counter.passed += 1
+            elif outcome is None:
+                counter.dropped += 1
+            elif not isinstance(outcome, FailedCase):
+                counter.cannot_judge()
+            else:
+                diagnosis.add(steps, outcome, earlier)
+                kind, answers = kind_of(outcome, judge), wrong_answers(outcome, judge)
+                counter.fail(kind, len(outcome.steps), answers, crashed=bool(outcome.crash))
+                if outcome.crash and outcome.crash.kind != "fault":
+                    # Each further one would cost a restart or a time-out, and add nothing.
+                    counter.whole = False
+                    return
+            earlier = steps
+    except GaveUp:
+        counter.whole = False
+
+
+def _compared(
+    scenarios: Iterator[tuple[Steps, Steps]], check: Check, judge: Judge, session: Session
+) -> _Outcomes:
+    while batch := list(islice(scenarios, _BATCH)):
+        replies = session.run(judge.claim, [steps for _, steps in batch])
+        for reply, (written, steps) in zip(replies, batch, strict=False):
+            outcome = compare(steps, reply, judge)
+            if isinstance(outcome, FailedCase) and not judge.admits(steps, check.level):
+                raise AssertionError(f"{check.name!r} sent what is unspecified: {steps}")
+            yield written, outcome
+
+
+_DEEPER = 12
+"""How many times as many cases are drawn or sampled at the depth `deep`."""
+
+
+def context_for(check: Check, judge: Judge, settings: Settings) -> Context:
+    return Context(
+        features=judge.claim.features,
+        choices=judge.claim.choices,
+        deep=settings.depth == "deep",
+        random=Random(f"{settings.seed} {check.name}"),
+    )
+
+
+def swept(
+    check: Check, judge: Judge, context: Context, sample: int | None = None
+) -> Iterator[tuple[Steps, Steps]]:
+    """Yields each specified scenario of a sweep twice: as generated, and with its names bound."""
+    sweep = check.generator
+    assert isinstance(sweep, Sweep)
+    scenarios = sweep.scenarios(context)
+    if sample:
+        scenarios = _sample(scenarios, sample * (_DEEPER if context.deep else 1))
+    bind = judge.suite.bind
+    for written in scenarios:
+        steps = bind(written)
+        if sweep.exhaustive or judge.admits(steps, check.level):
+            yield written, steps
+
+
+def drawn(
+    invariant: Invariant, context: Context, edition: int, sample: int | None = None
+) -> Iterator[Steps]:
+    # An invariant runs several scenarios for each one that is drawn.
+    count = min(DRAWS[edition], max(sample // 3, 1)) if sample else DRAWS[edition]
+    return (invariant.scenario(context) for _ in range(count * (_DEEPER if context.deep else 1)))
+
+
+def _sample(scenarios: Iterable[Steps], size: int) -> list[Steps]:
+    """A reservoir sample, the same in every run."""
+    random = Random(0)
+    kept: list[Steps] = []
+    for seen, steps in enumerate(scenarios):
+        if seen < size:
+            kept.append(steps)
+        elif (place := random.randint(0, seen)) < size:
+            kept[place] = steps
+    return kept
+
+
+class Task(NamedTuple):
+    check: str
+    digests: list[str]
+    claim: Claim
+
+
+class Done(NamedTuple):
+    entry: CheckReport | None
+    record: Record
+
+
+@dataclass
+class GeneratedJob:
+    """A worker's part of a run. It loads profiles by name, and fixtures only after a failure."""
+
+    transport: Transport
+    settings: Settings
+    edition: int
+
+    @cached_property
+    def _checks(self) -> GeneratedChecks:
+        tune_for_scenarios()
+        return GeneratedChecks(Session(self.transport), self.settings, self.edition)
+
+    @cached_property
+    def _suites(self) -> Suites:
+        return Suites()
+
+    def perform(self, task: Task) -> Done:
+        session, suite = self._checks.session, self._suites[task.claim.profile]
+        session.record = Record(abandoned=session.record.abandoned)
+        check = next(check for check in generated_checks(suite) if check.name == task.check)
+        judge = Judge.over(self.transport.traits, suite, task.claim)
+        entry = self._checks.run(check, task.digests, judge)
+        return Done(entry, session.record)
+
+    def close(self) -> None:
+        self._checks.session.close()

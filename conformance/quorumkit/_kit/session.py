@@ -1,0 +1,191 @@
+"""Keeps an adapter running. After a crash it restarts it, and finds the scenario that caused it."""
+
+import time
+import traceback
+from collections import Counter
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+
+from msgspec.structs import replace
+
+from _quorumkit_common.errors import KitError
+from quorumkit._kit.errors import AdapterDidNotStart
+from quorumkit._kit.suites import is_shipped
+from quorumkit._kit.transports import Claim, Connection, ConnectionLost, Crash, Reply, Transport
+from quorumkit._kit.values import Steps
+
+
+@dataclass(slots=True)
+class Record:
+    scenarios: int = 0
+    steps: int = 0
+    abandoned: dict[str, str] = field(default_factory=dict)
+    """Why each profile was given up."""
+    notes: list[str] = field(default_factory=list)
+    not_run: list[str] = field(default_factory=list)
+    """What could not be run through no fault of the implementation, and why."""
+
+    def add(self, other: "Record") -> None:
+        self.scenarios += other.scenarios
+        self.steps += other.steps
+        self.abandoned.update(other.abandoned)
+        self.notes += other.notes
+        self.not_run += other.not_run
+
+
+# A hang costs a whole time-out, and a crash only a restart.
+_COST = {"crash": 1, "protocol": 1, "hang": 10}
+_MOST_COST_IN_A_ROW = 30
+_MOST_COST_IN_ALL = 200
+_HOLDS_REPLIES = (
+    "The adapter kept its replies back past the time-out when requests came together, so they were "
+    "sent one at a time. Flush after each reply."
+)
+
+
+class GaveUp(KitError):
+    """The adapter has crashed so often that the rest of a profile is not worth running."""
+
+
+class Session:
+    def __init__(self, transport: Transport, connection: Connection | None = None) -> None:
+        self.transport = transport
+        self.record = Record()
+        self._connection = connection
+        self._in_a_row = 0
+        self._in_all: Counter[str] = Counter()
+        self._has_answered = False
+        self._is_slow = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        connection, self._connection = self._connection, None
+        if connection:
+            connection.close()
+
+    @contextmanager
+    def containing(self, profile: str, what: str) -> Iterator[None]:
+        """Keeps a bug in a third party's profile from ending the run. It notes `what` as unrun."""
+        try:
+            yield
+        except Exception as error:
+            if is_shipped(profile):
+                raise
+            self.close()
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            self.record.not_run.append(
+                f"{what}, since the profile {profile} raised {error!r:.300} "
+                f"at {Path(place.filename).name}:{place.lineno}."
+            )
+
+    def run_one(self, claim: Claim, steps: Steps) -> Reply:
+        (reply,) = self.run(claim, [steps])
+        return reply
+
+    def run(self, claim: Claim, scenarios: Sequence[Steps]) -> Generator[Reply]:
+        """Replies in order, ending early after a crash that is not a `fault`.
+
+        Read it to its end. Raises `GaveUp`.
+        """
+        if claim.profile in self.record.abandoned:
+            raise GaveUp
+        replies = self._replies(claim, scenarios)
+        for steps, reply in zip(scenarios, replies, strict=False):
+            self.record.scenarios += 1
+            self.record.steps += len(steps)
+            if type(reply) is Crash and reply.kind != "fault":
+                replies.close()
+                self.close()
+                self._count_crash(claim.profile, reply)
+                yield reply
+                return
+            self._in_a_row = 0
+            self._has_answered = True
+            yield reply
+
+    def _replies(self, claim: Claim, scenarios: Sequence[Steps]) -> Generator[Reply]:
+        if self._is_slow and len(scenarios) > 1:
+            for steps in scenarios:
+                yield from self._replies(claim, [steps])
+            return
+        answered = 0
+        try:
+            for reply in self._connected(claim).exchange(claim, scenarios):
+                answered += 1
+                yield reply
+        except ConnectionLost as lost:
+            self.close()
+            if len(scenarios) == 1:
+                yield lost.crash
+            else:
+                yield from self._replay(claim, scenarios[answered:], lost.crash)
+
+    def _replay(self, claim: Claim, unanswered: Sequence[Steps], first: Crash) -> list[Reply]:
+        """Sends the unanswered scenarios one at a time, to find the one that caused the crash."""
+        replies: list[Reply] = []
+        # Starting the adapter again is no part of the time that its answers take.
+        with suppress(ConnectionLost):
+            self._connected(claim)
+        start = time.monotonic()
+        for steps in unanswered:
+            replies += self._replies(claim, [steps])
+            if self._connection is None:
+                return replies
+        is_slow = first.kind == "hang" and time.monotonic() - start > first.waited / 2
+        if is_slow and self._holds_replies(claim, unanswered, first.waited / 2):
+            self._is_slow = True
+            self.record.notes.append(_HOLDS_REPLIES)
+            return replies
+        hint = (
+            "It did not happen again when the scenarios were sent one at a time, so this one may "
+            "be innocent. The adapter must take requests that arrive together, and keep no state."
+        )
+        return [replace(first, hint=f"{first.hint} {hint}".strip())]
+
+    def _holds_replies(self, claim: Claim, scenarios: Sequence[Steps], seconds: float) -> bool:
+        """Whether replies to requests that come together are again kept back for this long.
+
+        Some adapters flush only when they have no more input. One that answers each request as it
+        comes was not just busy: it did hang.
+        """
+        latest = time.monotonic()
+        try:
+            for _ in self._connected(claim).exchange(claim, scenarios):
+                if time.monotonic() - latest > seconds:
+                    self.close()
+                    return True
+                latest = time.monotonic()
+        except ConnectionLost as lost:
+            self.close()
+            return lost.crash.kind == "hang"
+        return False
+
+    def _connected(self, claim: Claim) -> Connection:
+        if self._connection is None:
+            try:
+                self._connection = self.transport.connect()
+            except AdapterDidNotStart as error:
+                self.record.abandoned[claim.profile] = "the adapter could not be started again"
+                message, _, details = str(error).partition("\n")
+                hint = "If only one copy of it can run at a time, use --jobs 1."
+                cause = f"the adapter could not be started again: {message}"
+                raise ConnectionLost(Crash("crash", cause, hint, details)) from None
+        return self._connection
+
+    def _count_crash(self, profile: str, crash: Crash) -> None:
+        cost = _COST[crash.kind]
+        self._in_a_row += cost
+        self._in_all[profile] += cost
+        is_hopeless = bool(self.record.abandoned) and not self._has_answered
+        in_a_row = _COST["hang"] if is_hopeless else _MOST_COST_IN_A_ROW
+        if self._in_a_row >= in_a_row or self._in_all[profile] >= _MOST_COST_IN_ALL:
+            self.record.abandoned.setdefault(profile, "the adapter broke down again and again")
+            self._in_a_row = 0

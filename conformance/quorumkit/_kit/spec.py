@@ -1,0 +1,93 @@
+"""Reads the requirements of a specification from its Markdown.
+
+A requirement is a list item that begins ``- **THR-18** (MUST; feature `validation`)``.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from markdown_it import MarkdownIt
+from msgspec import Struct
+
+from _quorumkit_common.errors import FileProblem
+from _quorumkit_common.textfile import read_text
+from quorumkit._kit.profile import Level
+from quorumkit._kit.values import Choices
+
+_BLOCKS = MarkdownIt("zero").enable(["list", "fence", "heading"]).disable("inline")
+_START = re.compile(r"[-*+]\s+\*\*([A-Z][A-Z0-9]*-[0-9]+)\*\*(.*)")
+_LOOK_ALIKE = re.compile(r"[^A-Za-z]*[A-Z][A-Z0-9]*-[0-9]+\W*\((MUST|SHOULD)")
+_TAG = re.compile(r"\s*\((MUST|SHOULD)(;[^()]*)?\)(.*)", re.DOTALL)
+_FEATURES = re.compile(r"features? (`[\w-]+`(, `[\w-]+`)*)")
+_CHOICE = re.compile(r"choice `([\w-]+): ([\w-]+)`")
+
+
+class Requirement(Struct, frozen=True):
+    id: str
+    level: Level
+    text: str
+    features: frozenset[str]
+    choices: Choices
+    line: int
+    last_line: int
+
+
+class Spec(Struct, frozen=True):
+    path: Path
+    markdown: str
+    requirements: Mapping[str, Requirement]
+
+
+def read_spec(path: Path) -> Spec:
+    return parse_spec(read_text(path), path)
+
+
+def parse_spec(markdown: str, path: Path) -> Spec:
+    """Raises `FileProblem`."""
+    requirements: dict[str, Requirement] = {}
+    for line, id, item in _items(markdown, path):
+        if id in requirements:
+            raise FileProblem(path, line, f"{id} repeats that on line {requirements[id].line}")
+        requirements[id] = _requirement(id, item.rstrip(), path, line)
+    if not requirements:
+        raise FileProblem(path, 1, "no requirement found; write one as `- **ABC-1** (MUST) Text.`")
+    return Spec(path, markdown, requirements)
+
+
+def _items(markdown: str, path: Path) -> Iterator[tuple[int, str, str]]:
+    """Each requirement's line, its id and the rest of its list item."""
+    lines = markdown.split("\n")
+    starts = set()
+    for token in _BLOCKS.parse(markdown):
+        first, end = token.map or (0, 0)
+        if token.type == "list_item_open" and (start := _START.match(lines[first])):
+            starts.add(first)
+            rest = (line.removeprefix("  ") for line in lines[first + 1 : end])
+            yield first + 1, start[1], "\n".join([start[2], *rest])
+        elif token.type == "inline":
+            for index in range(first, end):
+                if index not in starts and _LOOK_ALIKE.match(lines[index]):
+                    raise FileProblem(
+                        path, index + 1, "a requirement must begin `- **ABC-1** (MUST)`"
+                    )
+
+
+def _requirement(id: str, item: str, path: Path, line: int) -> Requirement:
+    tag = _TAG.match(item)
+    if not tag or not tag[3].strip():
+        raise FileProblem(path, line, f"{id} must be followed by (MUST) or (SHOULD), and its text")
+    features: set[str] = set()
+    choices: dict[str, str] = {}
+    for written in (tag[2] or "").split(";")[1:]:
+        condition = " ".join(written.split())
+        if named := _FEATURES.fullmatch(condition):
+            features.update(named[1].replace("`", "").split(", "))
+        elif chosen := _CHOICE.fullmatch(condition):
+            choices[chosen[1]] = chosen[2]
+        else:
+            cause = f"{id} has the condition {condition!r}; write feature `a` or choice `b: c`"
+            raise FileProblem(path, line, cause)
+    level: Level = "MUST" if tag[1] == "MUST" else "SHOULD"
+    last_line = line + item.count("\n")
+    return Requirement(id, level, tag[3].strip(), frozenset(features), choices, line, last_line)

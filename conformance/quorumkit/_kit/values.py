@@ -1,0 +1,55 @@
+"""The JSON values that pass between the kit and an adapter."""
+
+from collections.abc import Iterator, Mapping
+from enum import Enum
+from typing import Any, Final, TypeAlias, TypeGuard
+
+Step: TypeAlias = dict[str, Any]
+Steps: TypeAlias = list[Step]
+Result: TypeAlias = dict[str, Any]
+Results: TypeAlias = list[Result]
+Choices: TypeAlias = Mapping[str, str]
+JsonPath: TypeAlias = tuple[str | int, ...]
+
+LARGEST_INTEGER = 2**53
+"""Every JSON reader holds the integers up to this one exactly."""
+
+
+class _Absent(Enum):
+    ABSENT = "absent"
+
+    def __repr__(self) -> str:
+        return "ABSENT"
+
+
+ABSENT: Final = _Absent.ABSENT
+"""Stands for a key that is not there, which is not the same as `null`."""
+
+
+def replaced(value: Any, texts: Mapping[str, Any]) -> Any:
+    """A copy in which each text that is a key of `texts` has become its value there."""
+    if type(value) is str:
+        return texts.get(value, value)
+    if isinstance(value, dict):
+        return {key: replaced(part, texts) for key, part in value.items()}
+    if type(value) is list:
+        return [replaced(part, texts) for part in value]
+    return value
+
+
+def parts_of(value: Any, path: JsonPath = ()) -> Iterator[tuple[JsonPath, Any]]:
+    """Every value inside a JSON value, at any depth, with its path."""
+    if isinstance(value, dict | list):
+        for key, part in value.items() if isinstance(value, dict) else enumerate(value):
+            yield (*path, key), part
+            yield from parts_of(part, (*path, key))
+
+
+def without(mapping: Mapping[str, Any], key: str) -> dict[str, Any]:
+    """A copy of a JSON object that lacks this key."""
+    return {other: value for other, value in mapping.items() if other != key}
+
+
+def is_integer(value: object) -> TypeGuard[int]:
+    """Whether every JSON reader takes the value for this integer. 2.0 and `true` are not one."""
+    return type(value) is int and abs(value) <= LARGEST_INTEGER

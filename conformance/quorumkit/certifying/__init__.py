@@ -1,1 +1,0 @@
-"""Signed statements that an implementation conformed. Needs the extra `sign`."""

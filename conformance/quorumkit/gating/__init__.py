@@ -1,1 +1,0 @@
-"""What a CI gate does with stored reports: baselines, shards and differences."""
