@@ -3,8 +3,7 @@
 #
 #     reports/implementations/refresh.sh [NAME...]
 #
-# With no name it writes them all. OUTPUT names another folder for them. Otherwise the matrix is
-# written too, and the name `matrix` writes only that.
+# With no name it writes them all, and then the matrix. OUTPUT names another folder for the reports.
 # Each example's README says what it needs installed.
 set -eu
 
@@ -18,21 +17,23 @@ die() {
 
 # Exit status 1 is a finding about the implementation. Anything higher means that no run was made.
 run() {
-    quorumkit run --no-config --quiet --report "$draft" "$@" || [ $? -eq 1 ] || die "$name did not run"
+    quorumkit run --no-config --quiet --report "$drafts/$name.json" --report "$draft" "$@" ||
+        [ $? -eq 1 ] || die "$name did not run"
     if grep -qF -e "$PWD/" -e "${TMPDIR:-/tmp}/" "$draft"; then
         die "the report of $name holds a local path, so it was not kept"
     fi
-    cp "$draft" "$OUTPUT/$name.json"
+    cp "$draft" "$OUTPUT/$name.md"
 }
 
 [ -d "$EXAMPLES" ] || die "run this from the repository root"
-[ $# -gt 0 ] || set -- reference threshold-js threshold-python macp node-red claude-flow
+named=$#
+[ "$named" -gt 0 ] || set -- reference threshold-js threshold-python macp node-red claude-flow
 mkdir -p "$OUTPUT"
 drafts=$(mktemp -d)
 trap 'rm -rf "$drafts"' EXIT
 
 for name; do
-    draft=$drafts/$name.json
+    draft=$drafts/$name.md
     case $name in
     reference) run ;;
     threshold-js) run --exec "node $EXAMPLES/threshold-js/adapter.cjs" ;;
@@ -40,11 +41,10 @@ for name; do
     macp) run --python "$EXAMPLES/macp/adapter.py:MacpAdapter" ;;
     node-red) run --exec "node $EXAMPLES/node-red/adapter.js $EXAMPLES/node-red/sample/sensor-consensus.js" ;;
     claude-flow) run --exec "node $EXAMPLES/claude-flow/adapter.js" ;;
-    matrix) ;;
     *) die "there is no implementation called $name" ;;
     esac
 done
 
-if [ "$OUTPUT" = reports/implementations ]; then
-    quorumkit matrix "$OUTPUT"/*.json --report reports/matrix.md --report reports/matrix.html
+if [ "$named" -eq 0 ] && [ "$OUTPUT" = reports/implementations ]; then
+    quorumkit matrix "$drafts"/*.json --report reports/matrix.md --report reports/matrix.html
 fi
