@@ -14,6 +14,7 @@ from _quorumkit_common.lines import MAX_MESSAGE, answer_lines, describe, fault
 TOO_LARGE = f"the message is larger than the limit of {MAX_MESSAGE // 2**20} MiB"
 
 Run = Callable[[str, list[dict[str, Any]]], list[dict[str, Any]]]
+Encode = Callable[[Mapping[str, Any]], bytes]
 
 
 class BadMessage(KitError):
@@ -31,15 +32,20 @@ class _Scenario(msgspec.Struct, tag_field="cmd", tag="run"):
 
 
 _REQUEST = msgspec.json.Decoder(_Hello | _Scenario)
-# Not msgspec, which writes NaN as null. That could pass for a right answer.
 _REPLY = json.JSONEncoder(
     allow_nan=False, check_circular=False, separators=(",", ":"), default=msgspec.to_builtins
 )
 
 
+def encode_strictly(reply: Mapping[str, Any]) -> bytes:
+    """Refuses NaN. msgspec would write it as null, which could pass for a right answer."""
+    return _REPLY.encode(reply).encode()
+
+
 class Responder:
-    def __init__(self, hello: Mapping[str, Any], run: Run) -> None:
-        self._hello = _encode({"protocol": 1, **hello})
+    def __init__(self, hello: Mapping[str, Any], run: Run, encode: Encode) -> None:
+        self._encode = encode
+        self._hello = encode({"protocol": 1, **hello}) + b"\n"
         self._run = run
 
     def reply(self, message: bytes) -> bytes:
@@ -48,7 +54,8 @@ class Responder:
         if isinstance(request, _Hello):
             return self._hello
         try:
-            return _encode({"id": request.id, "results": self._run(request.profile, request.steps)})
+            results = self._run(request.profile, request.steps)
+            return self._encode({"id": request.id, "results": results}) + b"\n"
         except Exception as error:
             return fault(describe(error), id=request.id)
 
@@ -65,17 +72,13 @@ def _decode(message: bytes) -> _Hello | _Scenario:
     return request
 
 
-def _encode(reply: Mapping[str, Any]) -> bytes:
-    return _REPLY.encode(reply).encode() + b"\n"
-
-
-def serve(hello: Mapping[str, Any], run: Run) -> None:
+def serve(hello: Mapping[str, Any], run: Run, encode: Encode = encode_strictly) -> None:
     """Answers `hello` as given, and each scenario with `run(profile, steps)`, until input ends.
 
     An exception in `run`, or a line that is no request, gets a `fault` reply.
     Whatever `run` prints goes to standard error.
     """
-    answer_lines(partial(_reply, Responder(hello, run)))
+    answer_lines(partial(_reply, Responder(hello, run, encode)))
 
 
 def _reply(responder: Responder, line: bytes, number: int) -> bytes:

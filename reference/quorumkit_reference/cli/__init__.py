@@ -92,6 +92,8 @@ def _root() -> None:
 @click.pass_obj
 def serve(choices: list[str], http: bool, host: str | None, port: int | None) -> None:
     """Act as an adapter, on standard input and output or over HTTP."""
+    import msgspec
+
     from _quorumkit_common import serving
     from quorumkit_reference.protocol.engine import Engine
 
@@ -99,7 +101,8 @@ def serve(choices: list[str], http: bool, host: str | None, port: int | None) ->
     if http:
         _serve_http(engine, host or "127.0.0.1", _DEFAULT_PORT if port is None else port)
     elif host is None and port is None:
-        serving.serve(engine.hello(), engine.run)
+        # The reference gives no NaN, so it can use the quicker encoder.
+        serving.serve(engine.hello(), engine.run, msgspec.json.encode)
     else:
         raise click.UsageError("--host and --port need --http")
 

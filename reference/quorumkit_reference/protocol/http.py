@@ -9,7 +9,7 @@ from socketserver import ThreadingTCPServer
 from typing import Any
 
 from _quorumkit_common.lines import MAX_MESSAGE, fault
-from _quorumkit_common.serving import TOO_LARGE, BadMessage, Responder, Run
+from _quorumkit_common.serving import TOO_LARGE, BadMessage, Responder, Run, encode_strictly
 
 
 class Server(ThreadingTCPServer):
@@ -22,7 +22,7 @@ class Server(ThreadingTCPServer):
     def __init__(
         self, hello: Mapping[str, Any], run: Run, *, host: str = "127.0.0.1", port: int = 0
     ) -> None:
-        self.responder = Responder(hello, run)
+        self.responder = Responder(hello, run, encode_strictly)
         self.address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
         super().__init__((host, port), _Handler)
 

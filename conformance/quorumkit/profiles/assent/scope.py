@@ -2,9 +2,11 @@
 
 import hashlib
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import product
 from typing import Any, TypeAlias
 
+import msgspec
 import rfc8785
 from msgspec import UNSET
 
@@ -224,9 +226,15 @@ def _amended(terms: Any, step: Step, clock: int) -> Any:
 def digest_of(terms: Any) -> str | None:
     """The digest of ASN-1, or `None` for a value that has no canonical form."""
     try:
-        return "sha256:" + hashlib.sha256(rfc8785.dumps(terms)).hexdigest()
+        return _digest_of_json(msgspec.json.encode(terms))
     except (rfc8785.CanonicalizationError, UnicodeError, RecursionError):
         return None
+
+
+@lru_cache(maxsize=64)
+def _digest_of_json(terms: bytes) -> str:
+    # Canonical JSON is slow to write, and many scenarios in a row have the same terms.
+    return "sha256:" + hashlib.sha256(rfc8785.dumps(msgspec.json.decode(terms))).hexdigest()
 
 
 def digests(steps: Steps) -> Iterator[dict[str, str]]:
