@@ -11,6 +11,7 @@ from typing import NamedTuple
 from mutation.workers import mapped
 from quorumkit._kit.blame import Blame, FixtureIndex
 from quorumkit._kit.checks import Check
+from quorumkit._kit.choices import defaults
 from quorumkit._kit.corpus import generated_checks
 from quorumkit._kit.diagnose import Diagnosis
 from quorumkit._kit.editions import NEWEST
@@ -53,7 +54,9 @@ class _Sample:
 
     def __init__(self, suite: Suite, fault: Fault) -> None:
         features = frozenset(claimable_features(suite.profile))
-        claim = Claim(suite.profile.name, features, next(suite.every_choice(fault.choices)))
+        claim = Claim(
+            suite.profile.name, features, {**defaults(suite.profile.choices), **fault.choices}
+        )
         self._judge = Judge(suite, claim)
         self._index = FixtureIndex(self._judge, NEWEST)
         self._sweeps = [

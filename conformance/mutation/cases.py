@@ -5,6 +5,7 @@ A case remembers the lines that it ran, so that a mutant meets only the cases th
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from msgspec.json import encode
 
@@ -12,13 +13,15 @@ from mutation.reference import Line, traced
 from mutation.trials import FixtureTrial, InvariantTrial, SweepTrial, fingerprint
 from mutation.workers import mapped
 from quorumkit._kit.checks import Assertion, Check, Scenario
+from quorumkit._kit.choices import Options, branches, defaults, narrowed
 from quorumkit._kit.editions import NEWEST
 from quorumkit._kit.judge import Judge
 from quorumkit._kit.oracles import InvariantOracle
-from quorumkit._kit.plan import Settings, is_claimed
+from quorumkit._kit.plan import Settings
 from quorumkit._kit.run_generated import context_for, drawn, swept
 from quorumkit._kit.suites import Suite
 from quorumkit._kit.transports import Claim
+from quorumkit._kit.transports.inprocess import claimable_features
 from quorumkit.plugin import Choices, Invariant, Steps
 
 
@@ -36,15 +39,20 @@ class FalseAlarm(Exception):
 
 def fixture_cases(suite: Suite, checks: Sequence[Check]) -> list[Case]:
     """Every fixture under each combination of choices that matters to it. MUST comes first."""
+    users: dict[Scenario, list[tuple[Check, Assertion]]] = {}
+    for check in checks:
+        for assertion in check.assertions:
+            users.setdefault(assertion.scenario, []).append((check, assertion))
     cases = []
-    for judge in _judges(suite):
-        users: dict[Scenario, list[tuple[Check, Assertion]]] = {}
-        for check in checks:
-            for assertion in check.assertions if _is_claimed(judge, check) else ():
-                users.setdefault(assertion.scenario, []).append((check, assertion))
-        cases += [
-            _fixture_case(judge, each.steps, assertions) for each, assertions in users.items()
+    for scenario, assertions in users.items():
+        options = narrowed(suite.profile.choices, scenario.choices)
+        read = [
+            each for each, _ in branches(options, partial(suite.profile.reference, scenario.steps))
         ]
+        # A mutant may read a choice that the reference does not, so every value occurs as well.
+        for choices in [*read, *_covering(options)]:
+            judge = _judge(suite, {**defaults(options), **choices})
+            cases.append(_fixture_case(judge, scenario.steps, assertions))
     distinct: dict[object, Case] = {}
     for case in cases:
         distinct.setdefault(_behaviour(case), case)
@@ -54,10 +62,10 @@ def fixture_cases(suite: Suite, checks: Sequence[Check]) -> list[Case]:
 def generated_cases(suite: Suite, checks: Sequence[Check], jobs: int) -> list[Case]:
     """Each sweep and invariant at standard depth, under each value of every choice."""
     runs = [
-        (judge, check)
+        (_judge(suite, choices), check)
         for check in checks
         if check.generator
-        for judge in _covering([each for each in _judges(suite) if _is_claimed(each, check)])
+        for choices in _covering(narrowed(suite.profile.choices, check.choices))
     ]
     sweeps = [run for run in runs if run[1].kind == "sweep"]
     recorded = mapped(lambda run: list(_record_sweep(*run)), sweeps, jobs)
@@ -76,23 +84,15 @@ def _behaviour(case: Case) -> object:
     return case.checks, case.lines, case.trial.request, case.trial.right_answer
 
 
-def _judges(suite: Suite) -> list[Judge]:
-    profile = suite.profile
-    features = frozenset(profile.features).difference(profile.command_features)
-    return [Judge(suite, Claim(profile.name, features, each)) for each in suite.every_choice({})]
+def _judge(suite: Suite, choices: Choices) -> Judge:
+    features = frozenset(claimable_features(suite.profile))
+    return Judge(suite, Claim(suite.profile.name, features, choices))
 
 
-def _is_claimed(judge: Judge, check: Check) -> bool:
-    return is_claimed(judge.claim, check.features, check.choices)
-
-
-def _covering(judges: list[Judge]) -> Iterator[Judge]:
-    missing = {choice for judge in judges for choice in judge.claim.choices.items()}
-    while judges:
-        best = max(judges, key=lambda judge: len(missing & judge.claim.choices.items()))
-        yield best
-        missing -= best.claim.choices.items()
-        judges = judges if missing else []
+def _covering(options: Options) -> Iterator[Choices]:
+    """The fewest combinations in which each value of each choice occurs."""
+    for turn in range(max(map(len, options.values()), default=1)):
+        yield {name: values[turn % len(values)] for name, values in options.items()}
 
 
 def _fixture_case(judge: Judge, steps: Steps, assertions: list[tuple[Check, Assertion]]) -> Case:

@@ -4,7 +4,19 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-__all__ = ["Band", "Cell", "Chart", "Figure", "Grid", "Line", "Row", "Tone"]
+__all__ = [
+    "Band",
+    "Bar",
+    "Bars",
+    "Cell",
+    "Chart",
+    "Figure",
+    "Grid",
+    "Line",
+    "Row",
+    "Segment",
+    "Tone",
+]
 
 Tone: TypeAlias = Literal["yes", "no", "open", "plain"]
 
@@ -53,4 +65,28 @@ class Chart(Struct, frozen=True, kw_only=True, tag="chart"):
     bands: list[Band]
 
 
-Figure: TypeAlias = Grid | Chart
+class Segment(Struct, frozen=True, kw_only=True):
+    size: float
+    tone: Tone = "plain"
+
+
+class Bar(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    label: str
+    text: str
+    """All that the bar shows, in exact numbers."""
+    segments: list[Segment]
+    """They are laid end to end, from 0."""
+    mark: float | None = None
+    """The place of a limit that the bar is held against."""
+    is_actual: bool = False
+    """It shows what the implementation gave, where that differs."""
+
+
+class Bars(Struct, frozen=True, kw_only=True, tag="bars"):
+    title: str
+    whole: float
+    """The length of the track on which each bar lies."""
+    bars: list[Bar]
+
+
+Figure: TypeAlias = Grid | Chart | Bars

@@ -13,6 +13,7 @@ from quorumkit._kit.classify import (
 )
 from quorumkit._kit.faults import FaultCatalogue, Refused, SecondImplementation, faults_in
 from quorumkit._kit.generators import invariant, sweep, walk
+from quorumkit._kit.matching import one_of
 from quorumkit._kit.profile import (
     Context,
     Engine,
@@ -45,6 +46,7 @@ from quorumkit._kit.steps import (
     Time,
     is_of_type,
     needs,
+    role,
     valid,
 )
 from quorumkit._kit.values import (
@@ -105,7 +107,9 @@ __all__ = [
     "is_integer",
     "is_of_type",
     "needs",
+    "one_of",
     "parts_of",
+    "role",
     "sweep",
     "unspecified",
     "valid",

@@ -5,6 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from quorumkit._kit.choices import defaults
 from quorumkit._kit.corpus import Corpus
 from quorumkit._kit.errors import AdapterDidNotStart, BadUsage, unknown
 from quorumkit._kit.plan import Settings
@@ -54,7 +55,7 @@ class Claims:
         for feature in sorted(features):
             for needed in set(profile.features[feature]) - features:
                 raise _invalid_hello(f"the feature {feature!r} needs {needed!r}")
-        choices = dict(next(suite.every_choice({})))
+        choices = defaults(profile.choices)
         for name, value in (declared.choices or {}).items():
             if name not in choices:
                 self._ignore(unknown(f"choice of {profile.name}:", self._shown(name), choices))
@@ -66,7 +67,11 @@ class Claims:
         return Claim(profile.name, frozenset(features), choices, omits)
 
     def _add_feature(self, override: str) -> None:
-        claim, name = self._owner("feature", override, lambda profile: profile.features)
+        owners, name = self._owners("feature", override, lambda profile: profile.features)
+        if len(owners) > 1:
+            spelt_out = " or ".join(f"{owner}:{name}" for owner in owners)
+            raise BadUsage(f"the feature {name!r} is in more than one profile; write {spelt_out}")
+        claim = self.by_profile[owners[0]]
         profile = self._suites[claim.profile].profile
         if not self._is_testable(profile, name):
             raise BadUsage(f"the feature {name!r} is tested only by running the command itself")
@@ -78,16 +83,21 @@ class Claims:
         qualified, equals, value = override.partition("=")
         if not equals:
             raise BadUsage(f"--choice takes NAME=VALUE, not {override!r}")
-        claim, name = self._owner("choice", qualified, lambda profile: profile.choices)
-        if problem := self._suites[claim.profile].choice_problem(name, value):
-            raise BadUsage(problem)
-        self.by_profile[claim.profile] = replace(claim, choices={**claim.choices, name: value})
-        self.overrides.append(f"{claim.profile}:{name}={value}")
+        owners, name = self._owners("choice", qualified, lambda profile: profile.choices)
+        # Two profiles may have a choice of one name, each with values of its own.
+        offers = {owner: self._suites[owner].profile.choices[name] for owner in owners}
+        values = dict.fromkeys(offered for each in offers.values() for offered in each)
+        if value not in values:
+            raise BadUsage(unknown(f"value of `{name}`:", value, values))
+        for owner in (owner for owner in owners if value in offers[owner]):
+            claim = self.by_profile[owner]
+            self.by_profile[owner] = replace(claim, choices={**claim.choices, name: value})
+            self.overrides.append(f"{owner}:{name}={value}")
 
-    def _owner(
+    def _owners(
         self, what: str, qualified: str, names_in: Callable[[Profile], Collection[str]]
-    ) -> tuple[Claim, str]:
-        """Finds the claimed profile that an override is meant for. Also returns the bare name."""
+    ) -> tuple[list[str], str]:
+        """Finds the claimed profiles that an override may be for. Also returns the bare name."""
         prefix, _, name = qualified.rpartition(":")
         if prefix and prefix not in self.by_profile:
             raise BadUsage(f"--{what} {qualified}: the adapter claims no profile {prefix!r}")
@@ -100,10 +110,7 @@ class Claims:
         if not owners:
             known = (known for each in names.values() for known in each)
             raise BadUsage(unknown(f"{what} of the claimed profiles:", name, known))
-        if len(owners) > 1:
-            spelt_out = " or ".join(f"{owner}:{name}" for owner in owners)
-            raise BadUsage(f"the {what} {name!r} is in more than one profile; write {spelt_out}")
-        return self.by_profile[owners[0]], name
+        return owners, name
 
     def _is_testable(self, profile: Profile, feature: str) -> bool:
         return self._traits.runs_command or feature not in profile.command_features

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 import msgspec
-from msgspec.structs import replace
 
 from quorumkit._kit.judge import Judge, Judgement
 from quorumkit._kit.matching import Difference
@@ -95,7 +94,6 @@ def explained(case: FailedCase, judge: Judge, requirements: Sequence[str]) -> mo
         results=_clipped_results(hide(case.results)),
         difference=difference,
         wrong_approval=is_wrong_approval(case, judge),
-        passes_with=_other_choices(case, judge),
         figures=figures_of(case.steps, case.expected, case.results, judge),
     )
 
@@ -103,10 +101,13 @@ def explained(case: FailedCase, judge: Judge, requirements: Sequence[str]) -> mo
 def figures_of(
     steps: Steps, expected: Results | None, results: Results, judge: Judge
 ) -> list[Figure]:
-    draw = judge.suite.profile.figures
-    return (
-        list(draw(steps, expected, hidden_in(results, judge.secrets))) if draw and expected else []
-    )
+    profile = judge.suite.profile
+    if expected and profile.figures_under:
+        shown = hidden_in(results, judge.secrets)
+        return list(profile.figures_under(steps, expected, shown, judge.claim.choices))
+    if expected and profile.figures:
+        return list(profile.figures(steps, expected, hidden_in(results, judge.secrets)))
+    return []
 
 
 def _one_line(difference: model.Difference) -> str:
@@ -118,22 +119,3 @@ def _clipped_results(results: Results) -> list[Any]:
     """Cuts the results to a readable size. The last gets as much room as all the others."""
     room = max(200 // len(results), 12) if results else 0
     return [clipped(result, room) for result in results[:-1]] + list(map(clipped, results[-1:]))
-
-
-def _other_choices(case: FailedCase, judge: Judge) -> list[str]:
-    """Finds the fewest changes of choice, as `name=value`, that would make the results right."""
-    if not case.expected or not case.difference:
-        return []
-    own = judge.claim.choices
-    passing = []
-    for choices in judge.suite.every_choice({}):
-        other = replace(judge, claim=replace(judge.claim, choices=choices))
-        steps = case.steps
-        if (
-            other.level_of(steps)
-            and not other.scenario(steps, other.expected_results(steps), case.results).difference
-        ):
-            passing.append(
-                [f"{name}={value}" for name, value in choices.items() if own[name] != value]
-            )
-    return min(passing, key=len, default=[])

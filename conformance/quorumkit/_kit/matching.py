@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import zip_longest
+from itertools import product, zip_longest
 from typing import Any, NamedTuple
 
 from quorumkit._kit.errors import unknown
@@ -109,7 +109,28 @@ _MATCHERS: dict[str, Callable[[Any, Any, Shape], bool]] = {
     "$not": lambda other, actual, shape: (
         actual is not ABSENT and difference(other, actual, shape) is not None
     ),
+    "$one_of": lambda options, actual, shape: any(
+        difference(option, actual, shape) is None for option in options
+    ),
 }
+
+
+def one_of(*options: Any) -> dict[str, Any]:
+    """Stands in an expected result where each of these values is right."""
+    return {"$one_of": list(options)}
+
+
+def each_right_value(expected: Any) -> list[Any]:
+    """Every plain value that an expected one allows: one, unless `one_of` is somewhere in it."""
+    if type(expected) is list:
+        return list(map(list, product(*map(each_right_value, expected))))
+    if not isinstance(expected, dict):
+        return [expected]
+    if expected.keys() == {"$one_of"}:
+        return [value for option in expected["$one_of"] for value in each_right_value(option)]
+    keys = [key for key, part in expected.items() if part is not ABSENT]
+    parts = product(*(each_right_value(expected[key]) for key in keys))
+    return [dict(zip(keys, values, strict=True)) for values in parts]
 
 
 def matcher_problem(expected: Any) -> str | None:
@@ -124,6 +145,8 @@ def matcher_problem(expected: Any) -> str | None:
                 return f"`{name}` takes only `true`"
             if name == "$length" and type(expected[name]) is not int:
                 return "`$length` takes an integer"
+            if name == "$one_of" and not (type(expected[name]) is list and expected[name]):
+                return "`$one_of` takes a list of the right values"
         expected = list(expected.values())
     problems = map(matcher_problem, expected) if type(expected) is list else ()
     return next(filter(None, problems), None)

@@ -1,19 +1,19 @@
 """Runs generated checks in other processes, each with an adapter of its own.
 
 A worker is a new Python process, and not a fork, which is unsafe on macOS. This module is also its
-program: it takes pickled tasks from a socket, and sends back what each one gave.
+program: it takes tasks from a pipe, and sends back how far it is and what each one gave.
 """
 
 import contextlib
-import pickle
+import os
 import selectors
 import signal
-import socket
 import subprocess
 import sys
 import traceback
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
+from multiprocessing.connection import Connection, Pipe
 from typing import Any, Generic, NamedTuple, NoReturn, Protocol, TypeVar
 
 from _quorumkit_common.errors import KitError
@@ -32,7 +32,8 @@ _CLEAN_UP = 3.0
 class Job(Protocol[_Given, _Made]):
     """What a worker does. It is pickled once for each worker."""
 
-    def perform(self, task: _Given, /) -> _Made: ...
+    def perform(self, task: _Given, tell: Callable[[int], None], /) -> _Made:
+        """Does one task, and may call `tell` with how far it is."""
 
     def close(self) -> None: ...
 
@@ -44,14 +45,20 @@ class Death(NamedTuple):
     is_final: bool
 
 
+class UnderWay(NamedTuple):
+    """A worker has told how far it is with its task."""
+
+    done: int
+
+
 class WorkerFailed(KitError):
     """A bug in the kit itself raised an exception in a worker."""
 
 
 def in_parallel(
     job: Job[_Task, _Result], tasks: Sequence[_Task], jobs: int
-) -> Generator[tuple[_Task, _Result | Death]]:
-    """Each task with its result, in no fixed order. Closing the iterator stops the workers."""
+) -> Generator[tuple[_Task, _Result | UnderWay | Death]]:
+    """Each task with its news, in no fixed order. Closing the iterator stops the workers."""
     waiting = deque((task, False) for task in tasks)
     workers: list[_Worker[_Task]] = []
     busy = selectors.DefaultSelector()
@@ -62,7 +69,7 @@ def in_parallel(
             if worker is None:
                 workers.append(worker := _Worker(job))
             worker.begin(*waiting.popleft())
-            busy.register(worker.channel, selectors.EVENT_READ, worker)
+            busy.register(worker.channel.fileno(), selectors.EVENT_READ, worker)
         elif worker:
             worker.dismiss()
 
@@ -71,11 +78,13 @@ def in_parallel(
             assign(None)
         while busy.get_map():
             for key, _ in busy.select():
-                worker = busy.unregister(key.fileobj).data
+                worker = key.data
                 task, result = worker.task, worker.result()
                 if isinstance(result, Death) and not result.is_final:
                     waiting.appendleft((task, True))
-                assign(None if isinstance(result, Death) else worker)
+                if not isinstance(result, UnderWay):
+                    busy.unregister(key.fd)
+                    assign(None if isinstance(result, Death) else worker)
                 yield task, result
     finally:
         busy.close()
@@ -88,7 +97,7 @@ def in_parallel(
 
 class _Worker(Generic[_Task]):
     def __init__(self, job: Job[_Task, Any]) -> None:
-        self.channel, theirs = socket.socketpair()
+        self.channel, theirs = Pipe()
         with theirs:
             program = [sys.executable, "-P", "-c", _PROGRAM.format(__name__)]
             self._child = Child(
@@ -97,7 +106,6 @@ class _Worker(Generic[_Task]):
                 stdout=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
             )
-        self._results = self.channel.makefile("rb")
         self._is_busy = False
         self._send(job)
 
@@ -107,19 +115,18 @@ class _Worker(Generic[_Task]):
 
     def result(self) -> Any:
         try:
-            result = pickle.load(self._results)
-        except (EOFError, OSError, pickle.UnpicklingError):
+            result = self.channel.recv()
+        except (EOFError, OSError):
             self.dismiss()
             self.close()
             return Death(describe_exit(self._child.process.returncode), self._is_last_try)
-        self._is_busy = False
+        self._is_busy = isinstance(result, UnderWay)
         if isinstance(result, WorkerFailed):
             raise result
         return result
 
     def dismiss(self) -> None:
-        """Tells the worker to end: an idle one by closing its socket, a busy one by a signal."""
-        self._results.close()
+        """Tells the worker to end: an idle one by closing its pipe, a busy one by a signal."""
         self.channel.close()
         if self._is_busy:
             self._child.process.terminate()
@@ -131,7 +138,7 @@ class _Worker(Generic[_Task]):
 
     def _send(self, value: object) -> None:
         with contextlib.suppress(OSError):  # If it has died, `result` will say so.
-            self.channel.sendall(pickle.dumps(value))
+            self.channel.send(value)
 
 
 def serve(descriptor: int) -> None:
@@ -139,22 +146,21 @@ def serve(descriptor: int) -> None:
     signal.signal(signal.SIGTERM, _stop)
     with (
         contextlib.suppress(KeyboardInterrupt, EOFError, ConnectionError),
-        socket.socket(fileno=descriptor) as channel,
-        channel.makefile("rb") as tasks,
+        Connection(descriptor) as channel,
     ):
-        channel.set_inheritable(False)
-        job: Job[Any, Any] = pickle.load(tasks)
+        os.set_inheritable(descriptor, False)
+        job: Job[Any, Any] = channel.recv()
         try:
             while True:
-                channel.sendall(pickle.dumps(_caught(job.perform, pickle.load(tasks))))
+                channel.send(_caught(job, channel.recv(), lambda n: channel.send(UnderWay(n))))
         finally:
             signal.signal(signal.SIGTERM, signal.SIG_IGN)
             job.close()
 
 
-def _caught(perform: Callable[[Any], Any], task: Any) -> Any:
+def _caught(job: Job[Any, Any], task: Any, tell: Callable[[int], None]) -> Any:
     try:
-        return perform(task)
+        return job.perform(task, tell)
     except Exception:
         return WorkerFailed(traceback.format_exc())
 

@@ -210,6 +210,8 @@ class Profile:
     expectation: Callable[[Steps, Results, frozenset[str]], Results] | None = None
     """Turns the reference's results into those expected under these features: it drops what is
     not required, and puts `ABSENT` for a key that must not be there."""
+    alternatives: Callable[[Steps, Results, Choices], Results] | None = None
+    """Puts `one_of(...)` in the expected results, for each value where several are right."""
     names: Callable[[Steps], Iterable[Mapping[str, Any]]] | None = None
     """For each step, the values of names such as `$digest`. The kit puts them in for text equal to
     a name, in fixtures and generated scenarios, before anything else sees the steps. So they stay
@@ -219,5 +221,7 @@ class Profile:
     removes or renames an identifier everywhere, and lowers numbers."""
     figures: Callable[[Steps, Results, Results], Sequence[Figure]] | None = None
     """Pictures of a specified scenario, from its steps, the expected results and the actual."""
+    figures_under: Callable[[Steps, Results, Results, Choices], Sequence[Figure]] | None = None
+    """The same, for pictures that also depend on the choices."""
     faults: Callable[[], Sequence[Fault]] = tuple
     """Returns the written faults. It is a function, so that a run need not import them."""

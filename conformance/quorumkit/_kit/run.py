@@ -3,9 +3,9 @@
 import contextlib
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import Self
+from typing import Self, TypeAlias
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, astuple
 
 from _quorumkit_common import __version__
 from quorumkit._kit.cases import skipped
@@ -16,6 +16,8 @@ from quorumkit._kit.digests import corpus_digest, digests_of
 from quorumkit._kit.editions import NEWEST
 from quorumkit._kit.judge import Judge
 from quorumkit._kit.plan import Plan, Settings, is_claimed, make_plan
+from quorumkit._kit.probing.advice import Adviser
+from quorumkit._kit.progress import Meter, Progress
 from quorumkit._kit.report import model
 from quorumkit._kit.report.display import as_unicode, shortened
 from quorumkit._kit.report.grading import graded
@@ -25,6 +27,9 @@ from quorumkit._kit.run_generated import GeneratedChecks, GeneratedJob, Task
 from quorumkit._kit.session import Record, Session
 from quorumkit._kit.transports import Claim, Identity, Traits, Transport
 from quorumkit._kit.transports.secrets import hider
+
+_Tell: TypeAlias = Callable[[str, int], None]
+"""Takes the string of a generated check that is under way, and the number of its cases so far."""
 
 
 class Run:
@@ -50,6 +55,11 @@ class Run:
             name: Judge.over(transport.traits, corpus.suites[name], claim)
             for name, claim in self._claims.by_profile.items()
         }
+        self._advisers = {
+            name: Adviser(judge, corpus.checks.values(), transport)
+            for name, judge in self.judges.items()
+            if judge.claim.choices
+        }
 
     def __enter__(self) -> Self:
         return self
@@ -57,21 +67,36 @@ class Run:
     def __exit__(self, *_: object) -> None:
         self.session.close()
 
-    def execute(self, progress: Callable[[int, int], None] = lambda done, total: None) -> Report:
+    def execute(self, progress: Progress = lambda done, total: None) -> Report:
         """Runs the plan. After Ctrl-C, the report has what finished and is marked `interrupted`."""
+        meter = Meter(self.plan.checks, self._size_of, progress)
         try:
-            for done, _ in enumerate(self.results(self.plan.checks), 1):
-                progress(done, len(self.plan.checks))
+            for name, entry in self.results(self.plan.checks, meter.reach):
+                meter.finish(name, sum(astuple(entry.cases)) if entry.cases else 0)
+            self.session.close()  # The adviser starts its own, and some cannot run twice at once.
+            self._entries = self.advised(self._entries)
         except KeyboardInterrupt:
             return self.report(interrupted=True)
         return self.report()
 
-    def results(self, checks: Sequence[Check]) -> Iterator[tuple[str, CheckReport]]:
+    def results(
+        self, checks: Sequence[Check], tell: _Tell = lambda check, cases: None
+    ) -> Iterator[tuple[str, CheckReport]]:
         """Runs these checks of the plan, and gives each entry as it is ready."""
-        with contextlib.closing(self._results(checks)) as results:
+        with contextlib.closing(self._results(checks, tell)) as results:
             for name, entry in results:
                 self._entries[name] = entry
                 yield name, entry
+
+    def advised(self, entries: Mapping[str, CheckReport]) -> dict[str, CheckReport]:
+        """These entries, with the other choices that would mend their failures, if any fit."""
+        advised = dict(entries)
+        for profile, adviser in self._advisers.items():
+            failed = {n: e for n, e in entries.items() if e.failures and e.profile == profile}
+            if failed and profile not in self.session.record.abandoned:
+                with self.session.containing(profile, "the search for better choices"):
+                    advised |= adviser.advised(failed)
+        return advised
 
     def report(self, *, interrupted: bool = False) -> Report:
         """The report on the checks that have run so far."""
@@ -105,7 +130,15 @@ class Run:
                 with self.session.containing(profile, repr(check.name)):
                     yield check, digests(check)
 
-    def _results(self, checks: Sequence[Check]) -> Generator[tuple[str, CheckReport]]:
+    def _size_of(self, check: Check) -> int:
+        if check.generator is None:
+            return len(check.assertions)
+        # A generator that raises is reported when its check runs.
+        with contextlib.suppress(Exception):
+            return self._generated.size_of(check, self.judges[check.profile])
+        return 0
+
+    def _results(self, checks: Sequence[Check], tell: _Tell) -> Generator[tuple[str, CheckReport]]:
         session = self.session
         for profile, judge in self.judges.items():
             if fixtures := [
@@ -123,14 +156,17 @@ class Run:
         # Invariants are short, and so fill the gaps at the end.
         generated.sort(key=lambda check: check.kind == "property")
         if self._settings.jobs > 1 and len(generated) > 1 and session.transport.traits.parallel:
-            yield from self._in_parallel(generated)
+            yield from self._in_parallel(generated, tell)
             return
         for check in generated:
-            if entry := self._generated.run(check, self.digests[check], self.judges[check.profile]):
+            judge, digests = self.judges[check.profile], self.digests[check]
+            if entry := self._generated.run(check, digests, judge, partial(tell, check.name)):
                 yield check.name, entry
 
-    def _in_parallel(self, checks: Sequence[Check]) -> Iterator[tuple[str, CheckReport]]:
-        from quorumkit._kit.pool import Death, in_parallel
+    def _in_parallel(
+        self, checks: Sequence[Check], tell: _Tell
+    ) -> Iterator[tuple[str, CheckReport]]:
+        from quorumkit._kit.pool import Death, UnderWay, in_parallel
 
         self.session.close()
         job = GeneratedJob(self.session.transport, self._settings, self.corpus.edition)
@@ -140,7 +176,9 @@ class Run:
         ]
         with contextlib.closing(in_parallel(job, tasks, self._settings.jobs)) as results:
             for task, result in results:
-                if not isinstance(result, Death):
+                if isinstance(result, UnderWay):
+                    tell(task.check, result.done)
+                elif not isinstance(result, Death):
                     self.session.record.add(result.record)
                     if result.entry:
                         yield task.check, result.entry

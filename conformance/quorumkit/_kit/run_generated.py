@@ -1,6 +1,7 @@
 """Runs one sweep or invariant. Its scenarios depend on the settings and the claim alone."""
 
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -26,6 +27,7 @@ from quorumkit._kit.transports import Claim, Transport
 from quorumkit._kit.values import Steps
 
 _BATCH = 250
+_TELL_EVERY = 0.2
 
 _Outcomes: TypeAlias = Iterator[tuple[Steps, FailedCase | Judgement | None]]
 
@@ -39,13 +41,30 @@ class GeneratedChecks:
         self._edition = edition
         self._blame: dict[str, Blame] = {}
 
-    def run(self, check: Check, digests: list[str], judge: Judge) -> CheckReport | None:
-        """The check's entry, or `None` if a bug in a third party's profile stopped it."""
+    def run(
+        self, check: Check, digests: list[str], judge: Judge, tell: Callable[[int], None]
+    ) -> CheckReport | None:
+        """The check's entry, or `None` if a bug in a third party's profile stopped it.
+
+        Now and then, `tell` gets the number of cases so far.
+        """
         with self.session.containing(check.profile, repr(check.name)):
-            return self._run(check, digests, judge)
+            return self._run(check, digests, judge, tell)
         return None
 
-    def _run(self, check: Check, digests: list[str], judge: Judge) -> CheckReport:
+    def size_of(self, check: Check, judge: Judge) -> int:
+        """How many cases a check is to run. A walk may still drop a few that are not specified."""
+        context = context_for(check, judge, self._settings)
+        sample = self.session.transport.traits.sample
+        if isinstance(check.generator, Invariant):
+            return _draws(context, self._edition, sample)
+        assert check.generator is not None
+        size = sum(1 for _ in check.generator.scenarios(context))
+        return min(size, _deepened(sample, context)) if sample else size
+
+    def _run(
+        self, check: Check, digests: list[str], judge: Judge, tell: Callable[[int], None]
+    ) -> CheckReport:
         assert check.generator is not None
         session, settings, edition = self.session, self._settings, self._edition
         if check.profile not in self._blame:
@@ -68,7 +87,7 @@ class GeneratedChecks:
             scenarios = drawn(check.generator, context, edition, sample)
             outcomes = ((steps, oracle.attempt(steps, session)) for steps in scenarios)
         counter = CaseCounter(check, digests)
-        _count(outcomes, counter, diagnosis, judge)
+        _count(_telling(outcomes, tell), counter, diagnosis, judge)
         if counter.failed:
             # The diagnosis starts its own, and some adapters cannot run twice at once.
             session.close()
@@ -81,6 +100,15 @@ class GeneratedChecks:
             sorted(context.choices.items()),
         )
         return counter.report(diagnosis.failures(), settings.depth, population)
+
+
+def _telling(outcomes: _Outcomes, tell: Callable[[int], None]) -> _Outcomes:
+    due = time.monotonic() + _TELL_EVERY
+    for cases, outcome in enumerate(outcomes, 1):
+        yield outcome
+        if time.monotonic() > due:
+            tell(cases)
+            due = time.monotonic() + _TELL_EVERY
 
 
 def _count(outcomes: _Outcomes, counter: CaseCounter, diagnosis: Diagnosis, judge: Judge) -> None:
@@ -139,7 +167,7 @@ def swept(
     assert isinstance(sweep, Sweep)
     scenarios = sweep.scenarios(context)
     if sample:
-        scenarios = _sample(scenarios, sample * (_DEEPER if context.deep else 1))
+        scenarios = _sample(scenarios, _deepened(sample, context))
     bind = judge.suite.bind
     for written in scenarios:
         steps = bind(written)
@@ -150,9 +178,17 @@ def swept(
 def drawn(
     invariant: Invariant, context: Context, edition: int, sample: int | None = None
 ) -> Iterator[Steps]:
+    return (invariant.scenario(context) for _ in range(_draws(context, edition, sample)))
+
+
+def _draws(context: Context, edition: int, sample: int | None) -> int:
     # An invariant runs several scenarios for each one that is drawn.
     count = min(DRAWS[edition], max(sample // 3, 1)) if sample else DRAWS[edition]
-    return (invariant.scenario(context) for _ in range(count * (_DEEPER if context.deep else 1)))
+    return _deepened(count, context)
+
+
+def _deepened(count: int, context: Context) -> int:
+    return count * (_DEEPER if context.deep else 1)
 
 
 def _sample(scenarios: Iterable[Steps], size: int) -> list[Steps]:
@@ -195,12 +231,12 @@ class GeneratedJob:
     def _suites(self) -> Suites:
         return Suites()
 
-    def perform(self, task: Task) -> Done:
+    def perform(self, task: Task, tell: Callable[[int], None]) -> Done:
         session, suite = self._checks.session, self._suites[task.claim.profile]
         session.record = Record(abandoned=session.record.abandoned)
         check = next(check for check in generated_checks(suite) if check.name == task.check)
         judge = Judge.over(self.transport.traits, suite, task.claim)
-        entry = self._checks.run(check, task.digests, judge)
+        entry = self._checks.run(check, task.digests, judge, tell)
         return Done(entry, session.record)
 
     def close(self) -> None:

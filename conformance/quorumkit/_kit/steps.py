@@ -22,19 +22,20 @@ EACH = "*"
 """In the path of a field, this stands for every element of a list or every value of a map."""
 
 
-def _as(role: Role) -> Meta:
-    return Meta(extra={"role": role})
+def role(name: Role) -> Meta:
+    """Annotates a field with what it holds, where none of the types below has the right bounds."""
+    return Meta(extra={"role": name})
 
 
-Identifier = Annotated[str, _as("identifier"), Meta(min_length=1, description="non-empty text")]
-Text = Annotated[str, _as("text")]
+Identifier = Annotated[str, role("identifier"), Meta(min_length=1, description="non-empty text")]
+Text = Annotated[str, role("text")]
 """Free text, which an implementation stores or measures and does not interpret."""
 Integer = Annotated[int, Meta(ge=-LARGEST_INTEGER, le=LARGEST_INTEGER)]
 Count = Annotated[int, Meta(ge=0, le=LARGEST_INTEGER)]
 Positive = Annotated[int, Meta(ge=1, le=LARGEST_INTEGER)]
 Number = Integer | Annotated[float, Meta(ge=-sys.float_info.max, le=sys.float_info.max)]
-Duration = Annotated[Count, _as("duration")]
-Time = Annotated[Count, _as("time")]
+Duration = Annotated[Count, role("duration")]
+Time = Annotated[Count, role("time")]
 Payload = Annotated[Any, Meta(extra={"is_payload": True})]
 """Any JSON in which 2.0 is the number 2. In a field of the type `Any`, 2.0 is unspecified."""
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
-from itertools import product
 
 from msgspec import Struct
 
@@ -19,12 +18,6 @@ class Suite(Struct, frozen=True):
 
     profile: Profile
     spec: Spec
-
-    def every_choice(self, fixed: Choices) -> Iterator[Choices]:
-        """Yields each full set of choices that agrees with `fixed`, the defaults first."""
-        choices = self.profile.choices
-        free = [(fixed[name],) if name in fixed else values for name, values in choices.items()]
-        return (dict(zip(choices, values, strict=True)) for values in product(*free))
 
     def choice_problem(self, name: str, value: object) -> str | None:
         """A message, if the profile has no such choice or the choice has no such value."""
@@ -49,11 +42,15 @@ class Suite(Struct, frozen=True):
         return self.profile.classify(steps, choices)
 
     def expected_results(self, steps: Steps, features: frozenset[str], choices: Choices) -> Results:
-        """The results that an implementation with these features and choices must give."""
+        """The results that an implementation with these features and choices must give.
+
+        A value may be `one_of` several.
+        """
         results = self.profile.reference(steps, choices)
-        if self.profile.expectation is None:
-            return results
-        return self.profile.expectation(steps, results, features)
+        if self.profile.expectation:
+            results = self.profile.expectation(steps, results, features)
+        alternatives = self.profile.alternatives
+        return alternatives(steps, results, choices) if alternatives else results
 
 
 @cache

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from mutation.blame import namings
 from mutation.scores import BlameScore
 from quorumkit._kit.blame import Blame, FixtureIndex
+from quorumkit._kit.choices import defaults
 from quorumkit._kit.editions import NEWEST
 from quorumkit._kit.failures import FailedCase
 from quorumkit._kit.judge import Judge
@@ -59,7 +60,7 @@ def test_three_in_four_failures_of_a_sample_of_faults_are_rightly_named(profile)
 def fixture_index(profile):
     suite = SUITES[profile]
     features = frozenset(claimable_features(suite.profile))
-    judge = Judge(suite, Claim(profile, features, next(suite.every_choice({}))))
+    judge = Judge(suite, Claim(profile, features, defaults(suite.profile.choices)))
     return FixtureIndex(judge, NEWEST)
 
 

@@ -8,7 +8,7 @@ from quorumkit_reference import __version__
 from quorumkit_reference.errors import EngineError
 from quorumkit_reference.protocol._steps import Result, Step
 
-PROFILES = ("threshold", "quorum", "assent", "sensor", "gate")
+PROFILES = ("threshold", "quorum", "assent", "sensor", "gate", "motion")
 
 
 class BadChoice(EngineError):
@@ -47,8 +47,11 @@ class Engine:
         if not matches:
             names = ", ".join(name for _, name in known)
             raise BadChoice(f"there is no choice {key!r}; use one of {names}")
-        for profile, name in matches:
-            values = self._modules[profile].CHOICES[name]
-            if value not in values:
-                raise BadChoice(f"{setting!r} is not valid; use {key}={'|'.join(values)}")
-            self.choices[profile][name] = value
+        # Two profiles may have a choice of one name, each with values of its own.
+        offers = {each: self._modules[each[0]].CHOICES[each[1]] for each in matches}
+        values = dict.fromkeys(offered for each in offers.values() for offered in each)
+        if value not in values:
+            raise BadChoice(f"{setting!r} is not valid; use {key}={'|'.join(values)}")
+        for (profile, name), offered in offers.items():
+            if value in offered:
+                self.choices[profile][name] = value

@@ -1,19 +1,21 @@
 """Finds fixtures that can be read, but would mislead."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from _quorumkit_common.errors import FileProblem
 from quorumkit._kit.checks import Assertion, Check
+from quorumkit._kit.choices import branches, defaults, narrowed
 from quorumkit._kit.corpus import Corpus
 from quorumkit._kit.errors import unknown
 from quorumkit._kit.judge import Judge
-from quorumkit._kit.matching import Difference, part_of
-from quorumkit._kit.profile import Shape, Unspecified, misspelling
+from quorumkit._kit.matching import each_right_value, part_of
+from quorumkit._kit.profile import Scope, Shape, Unspecified, misspelling
 from quorumkit._kit.report.display import as_written, brief, describe_path
 from quorumkit._kit.suites import Suite
 from quorumkit._kit.transports import Claim
-from quorumkit._kit.values import ABSENT, Choices, JsonPath
+from quorumkit._kit.values import Choices, JsonPath, Steps
 
 
 def lint(corpus: Corpus) -> list[FileProblem]:
@@ -35,8 +37,9 @@ def _problems(check: Check, assertion: Assertion, suite: Suite) -> Iterator[tupl
         yield assertion.line, "say under `protects` which mistake the check is there to catch"
     misspelt = list(_misspellings(assertion, suite))
     yield from ((assertion.line, cause) for cause in misspelt)
-    for choices in suite.every_choice(check.choices):
-        if problems := list(_scope_problems(check, assertion, suite, choices)):
+    options = narrowed(suite.profile.choices, check.choices)
+    for choices, scope in branches(options, partial(_scope, suite, assertion.scenario.steps)):
+        if problems := list(_scope_problems(check, assertion, choices, scope)):
             yield from problems
             return
     if not misspelt and (cause := _contradiction(check, assertion, suite)):
@@ -75,7 +78,8 @@ def _unknown_keys(expected: Any, shape: Shape) -> Iterator[str]:
             yield from _unknown_keys(part, part_of(shape, 0))
     for key, part in expected.items() if isinstance(expected, dict) else ():
         if key.startswith("$"):
-            yield from _unknown_keys([part] if key == "$contains" else part, shape)
+            for inner in part if key == "$one_of" else [[part] if key == "$contains" else part]:
+                yield from _unknown_keys(inner, shape)
         elif key in shape.keys or shape.each or not shape.keys:
             yield from _unknown_keys(part, part_of(shape, key))
         elif not shape.open:
@@ -83,15 +87,13 @@ def _unknown_keys(expected: Any, shape: Shape) -> Iterator[str]:
 
 
 def _scope_problems(
-    check: Check, assertion: Assertion, suite: Suite, choices: Choices
+    check: Check, assertion: Assertion, choices: Choices, scope: Scope | Unspecified
 ) -> Iterator[tuple[int, str]]:
     scenario = assertion.scenario
-    try:
-        scope = suite.scope(scenario.steps, choices)
-    except Unspecified as error:
-        line = scenario.step_lines[min(error.step, len(scenario.steps) - 1)]
+    if isinstance(scope, Unspecified):
+        line = scenario.step_lines[min(scope.step, len(scenario.steps) - 1)]
         free = _free(choices, check)
-        yield line, f"the input is unspecified{free and f' under {free}'}: {error.reason}"
+        yield line, f"the input is unspecified{free and f' under {free}'}: {scope.reason}"
         return
     for feature in sorted((scope.features | check.features) - scenario.features):
         yield scenario.step_lines[0], f"the scenario needs `{feature}` among its `features`"
@@ -102,49 +104,46 @@ def _scope_problems(
         yield assertion.line, "the check mixes levels: it is a MUST, and its input is only a SHOULD"
 
 
+def _scope(suite: Suite, steps: Steps, choices: Choices) -> Scope | Unspecified:
+    try:
+        return suite.scope(steps, choices)
+    except Unspecified as error:
+        return error
+
+
 def _contradiction(check: Check, assertion: Assertion, suite: Suite) -> str | None:
     """Describes how the reference disagrees, under any choice that the scenario leaves open."""
-    contradictions, agrees = [], False
-    for choices in suite.every_choice(check.choices):
-        if found := _against_reference(assertion, suite, check.features, choices):
-            place = f" at {describe_path(found.path)}" if found.path else ""
-            expected, actual = brief(found.expected), brief(as_written(found.actual))
-            contradictions.append(
-                (choices, f"expects {expected}{place}, but the reference gives {actual}")
-            )
-        else:
-            agrees = True
-    if not contradictions:
+    options = narrowed(suite.profile.choices, check.choices)
+    causes = list(branches(options, partial(_disagreement, assertion, suite, check.features)))
+    choices, cause = next((each for each in causes if each[1]), ({}, None))
+    if cause is None:
         return None
-    choices, cause = contradictions[0]
-    if agrees:
+    if not all(each for _, each in causes):
         return f"{cause} under {_free(choices, check)}; name the choice that matters in `choices`"
-    return cause + _missing_feature(check, assertion, suite, choices)
-
-
-def _missing_feature(check: Check, assertion: Assertion, suite: Suite, choices: Choices) -> str:
     for feature in suite.profile.features:
-        if not _against_reference(assertion, suite, check.features | {feature}, choices):
-            return f"; the scenario needs `{feature}` among its `features`"
-    return ""
+        if not _disagreement(assertion, suite, check.features | {feature}, defaults(options)):
+            return f"{cause}; the scenario needs `{feature}` among its `features`"
+    return cause
 
 
-def _against_reference(
+def _disagreement(
     assertion: Assertion, suite: Suite, features: frozenset[str], choices: Choices
-) -> Difference | None:
+) -> str | None:
+    """Describes a right result that the assertion would not accept, if there is one."""
     judge = Judge(suite, Claim(suite.profile.name, features, choices))
-    return judge.assertion(
-        assertion, _without_absent(judge.expected_results(assertion.scenario.steps))
-    ).difference
+    *earlier, last = judge.expected_results(assertion.scenario.steps)[: assertion.step + 1]
+    right = each_right_value(last)
+    found = [judge.assertion(assertion, [*earlier, result]).difference for result in right]
+    for difference in filter(None, found):
+        place = f" at {describe_path(difference.path)}" if difference.path else ""
+        expected, actual = brief(difference.expected), brief(as_written(difference.actual))
+        if all(found):
+            return f"expects {expected}{place}, but the reference gives {actual}"
+        return f"expects {expected}{place}, but {actual} is right too (see `$one_of`)"
+    return None
 
 
 def _free(choices: Choices, check: Check) -> str:
     return ", ".join(
         f"{name}={value}" for name, value in choices.items() if name not in check.choices
     )
-
-
-def _without_absent(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _without_absent(part) for key, part in value.items() if part is not ABSENT}
-    return [_without_absent(part) for part in value] if type(value) is list else value

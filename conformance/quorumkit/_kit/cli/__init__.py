@@ -13,6 +13,7 @@ from quorumkit._kit.cli.console import complain, discard_output
 
 _COMMANDS = {
     "run": "run_commands:run",
+    "probe": "run_commands:probe",
     "list": "author_commands:list_checks",
     "explain": "author_commands:explain",
     "lint": "author_commands:lint_files",

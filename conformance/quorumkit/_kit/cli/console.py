@@ -4,10 +4,10 @@ import os
 import re
 import signal
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import suppress
 from io import TextIOWrapper
-from typing import Protocol, Self
+from typing import Self
 
 import click
 
@@ -56,29 +56,6 @@ def complain(message: str) -> None:
     text = "\n".join([f"quorumkit: {first}", *(f"  | {line}" for line in rest)])
     with suppress(OSError):  # The exit status is all that is left to say it with.
         click.echo(_harmless(text), err=True)
-
-
-class Progress(Protocol):
-    def __call__(self, done: int, total: int, /) -> None: ...
-
-
-@contextmanager
-def progress(what: str) -> Iterator[Progress]:
-    """Shows a counter on standard error and then erases it, if that is a terminal."""
-    shown = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
-    width = 0
-
-    def update(done: int, total: int) -> None:
-        nonlocal width
-        if shown:
-            width = len(line := f"{done:,} of {total:,} {what}")
-            click.echo(f"\r{line}", nl=False, err=True)
-
-    try:
-        yield update
-    finally:
-        if width:
-            click.echo(f"\r{' ' * width}\r", nl=False, err=True)
 
 
 _STOPPING = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)

@@ -76,7 +76,7 @@ class Conformance:
             terminalreporter.write_line(printable(f"quorumkit: {note}"))
 
     def examine(self, check: Check) -> None:
-        entry = dict(self.run.results([check])).get(check.name)
+        entry = self.run.advised(dict(self.run.results([check]))).get(check.name)
         record = self.run.session.record
         if entry is None and check.profile not in record.abandoned:
             pytest.fail(printable(f"not run: {record.not_run[-1]}"), pytrace=False)

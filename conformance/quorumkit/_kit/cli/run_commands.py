@@ -1,4 +1,4 @@
-"""The commands that run the suite: `run`, `certify` and `verify`."""
+"""The commands that run the suite: `run`, `probe`, `certify` and `verify`."""
 
 from functools import partial
 from pathlib import Path
@@ -33,6 +33,44 @@ def run(options: Options) -> None:
     from quorumkit._kit.cli.running import run_and_report
 
     raise click.exceptions.Exit(run_and_report(options))
+
+
+@click.command("probe", cls=Configured)
+@adapter_options
+@click.option(
+    "--profile",
+    multiple=True,
+    metavar="NAME",
+    help="Only this profile, even if `hello` lacks it.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print just the declaration.")
+@pass_options
+def probe(options: Options, as_json: bool) -> None:
+    """Find the features that an adapter has, and the choices that it makes.
+
+    It prints the declaration for `hello`, and the scenario that settles each choice. It exits 1 if
+    the adapter answers nothing in some profile.
+    """
+    from quorumkit._kit.cli.console import Stoppable, write_out
+    from quorumkit._kit.cli.running import corpus_from, transport_from
+    from quorumkit._kit.probing import lines
+    from quorumkit._kit.probing.probe import probe
+
+    if options.feature or options.choice:
+        complain("--feature and --choice are not used, since the answers alone decide")
+    transport = transport_from(options)
+    with Stoppable():
+        found = probe(corpus_from(options), transport, options.profile)
+    if as_json:
+        write_out(f"{lines.declaration(found)}\n")
+        for warning in lines.warnings(found):
+            complain(warning)
+    else:
+        say(lines.probe_lines(found, transport.traits.secrets))
+    if not found:
+        complain("`hello` names no known profile, and the adapter passes the basics of none")
+    if not found or any(each.basics.obstacle for each in found.values()):
+        raise click.exceptions.Exit(1)
 
 
 @click.command("certify", cls=Configured)

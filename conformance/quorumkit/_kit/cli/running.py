@@ -11,9 +11,10 @@ import click
 from msgspec.structs import replace
 
 from quorumkit._kit.cli.config import find_settings
-from quorumkit._kit.cli.console import Stoppable, complain, progress, say, write_out
+from quorumkit._kit.cli.console import Stoppable, complain, say, write_out
 from quorumkit._kit.cli.options import ADAPTER_FLAGS, Options
 from quorumkit._kit.cli.outputs import each_in_turn, prepare_reports, refuse_overwriting
+from quorumkit._kit.cli.progress import ProgressLine
 from quorumkit._kit.collector import tuned_for_loading
 from quorumkit._kit.corpus import Corpus, load_corpus
 from quorumkit._kit.editions import NEWEST
@@ -156,8 +157,8 @@ def run_tapped(options: Options, corpus: Corpus) -> int:
 
 
 def execute(run: Run, stoppable: Stoppable) -> Report:
-    with progress("checks") as update:
-        report = run.execute(update)
+    with ProgressLine() as progress:
+        report = run.execute(progress)
         stoppable.shield()
     return report
 

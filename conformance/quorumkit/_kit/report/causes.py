@@ -58,7 +58,10 @@ def remarks(failure: Failure) -> list[str]:
     said = [failure.hint] if failure.hint else []
     if failure.passes_with:
         choices = " and ".join(failure.passes_with)
-        said.append(f"It would have passed with the choice {choices}. Is that what it implements?")
+        said.append(
+            f"It would have passed with the choice {choices}, which fits its other answers too. "
+            "If that is meant, declare it in `hello`; `quorumkit probe` shows the evidence."
+        )
     if failure.after:
         said.append(
             "It passes alone, and fails after an earlier scenario: state leaks between them."

@@ -16,6 +16,7 @@ _IN_WORDS = {
     "$length": "a length of {}",
     "$contains": "a list with {}",
     "$not": "anything but {}",
+    "$one_of": "one of {}",
 }
 # Control characters, and those that reorder or break a line unseen.
 _UNPRINTABLE = re.compile(
@@ -38,6 +39,8 @@ def as_unicode(text: str) -> str:
 def show(value: Any) -> str:
     """A value as one printable line of JSON, and a matcher in words."""
     if isinstance(value, dict) and len(value) == 1 and (matcher := next(iter(value))) in _IN_WORDS:
+        if matcher == "$one_of" and type(value[matcher]) is list:
+            return " or ".join(map(show, value[matcher]))
         return _IN_WORDS[matcher].format(show(value[matcher]))
     return printable(json.dumps(value, ensure_ascii=False))
 

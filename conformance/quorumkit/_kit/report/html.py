@@ -27,8 +27,8 @@ from quorumkit._kit.report.model import (
     RequirementReport,
     Verdict,
 )
-from quorumkit._kit.report.plot import plot
-from quorumkit.figures import Grid
+from quorumkit._kit.report.plot import bar_scale, plot
+from quorumkit.figures import Bars, Grid
 
 
 def to_html(report: Report) -> str:
@@ -74,7 +74,11 @@ def _environment() -> jinja2.Environment:
         keep_trailing_newline=True,
     )
     environment.globals.update(
-        wording=wording, plot=plot, remarks=remarks, rerun_command=rerun_command
+        wording=wording,
+        plot=plot,
+        bar_scale=bar_scale,
+        remarks=remarks,
+        rerun_command=rerun_command,
     )
     environment.filters.update(
         anchor=anchor,
@@ -85,6 +89,7 @@ def _environment() -> jinja2.Environment:
         shortened=display.shortened,
     )
     environment.tests["grid"] = lambda figure: isinstance(figure, Grid)
+    environment.tests["bars"] = lambda figure: isinstance(figure, Bars)
     return environment
 
 

@@ -1,4 +1,4 @@
-"""Where each part of a chart goes in its picture."""
+"""Where each part of a chart, or of a set of bars, goes in its picture."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
-from quorumkit.figures import Band, Chart, Line
+from quorumkit.figures import Band, Bars, Chart, Line
 
 _WIDTH, _LEFT, _RIGHT = 640, 64, 632
 _TOP, _BOTTOM = 14, 134
@@ -60,6 +60,13 @@ def plot(chart: Chart) -> Plot:
         moments=list(_moments(chart.moments, pitch)),
         height=_BOTTOM + _BAND_PITCH * len(lanes) + 48,
     )
+
+
+def bar_scale(bars: Bars) -> Callable[[float], float]:
+    """Turns a size into a percentage of the width, which the longest bar or furthest mark fills."""
+    ends = [sum(segment.size for segment in bar.segments) for bar in bars.bars]
+    width = max(_drawn([0, bars.whole, *ends, *(bar.mark for bar in bars.bars)])) or 1
+    return lambda size: round(100 * min(max(size / width, 0), 1), 2)
 
 
 def _drawn(values: Sequence[float | None]) -> list[float]:

@@ -1,0 +1,1 @@
+"""Finds, from an implementation's answers, which features it has and which choices it makes."""

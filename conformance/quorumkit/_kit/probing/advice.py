@@ -1,0 +1,66 @@
+"""Suggests other choices after a failure, if the implementation plainly makes those instead."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from quorumkit._kit.checks import Check
+from quorumkit._kit.judge import Judge
+from quorumkit._kit.probing.choosing import Chooser
+from quorumkit._kit.probing.witness import Witness
+from quorumkit._kit.report.model import CheckReport, Failure
+from quorumkit._kit.transports import Transport
+from quorumkit._kit.values import Choices
+
+
+class Adviser:
+    """Advises on the failures of one implementation in one profile.
+
+    One failure proves little, since a bug often looks like another choice. So choices are better
+    only if the implementation sides with them in every test that tells them from the declared ones.
+    """
+
+    def __init__(self, judge: Judge, checks: Iterable[Check], transport: Transport) -> None:
+        self._judge = judge
+        self._witness = Witness(transport)
+        self._chooser = Chooser(judge, checks, self._witness)
+
+    def advised(self, entries: Mapping[str, CheckReport]) -> dict[str, CheckReport]:
+        """The entries, with `passes_with` in each failure that the better choices would mend."""
+        with self._witness:
+            return {
+                name: replace(entry, failures=list(map(self._advised, entry.failures)))
+                for name, entry in entries.items()
+            }
+
+    def _advised(self, failure: Failure) -> Failure:
+        if not (failure.difference and self._depends_on_a_choice(failure) and self._better):
+            return failure
+        if not self._chooser.passes(self._better, failure.steps):
+            return failure
+        own = self._judge.claim.choices
+        changes = [f"{name}={value}" for name, value in self._better.items() if value != own[name]]
+        return replace(failure, passes_with=changes)
+
+    @cached_property
+    def _better(self) -> Choices | None:
+        own = self._judge.claim.choices
+        nearest = self._chooser.nearest(own)
+        return nearest if nearest != own and self._chooser.is_better(nearest, own) else None
+
+    def _depends_on_a_choice(self, failure: Failure) -> bool:
+        """Whether another value of some choice expects another result. It sends nothing."""
+        steps, judge = failure.steps, self._judge
+        expected = judge.level_of(steps) and judge.expected_results(steps)[-1]
+        return any(
+            other.level_of(steps) and other.expected_results(steps)[-1] != expected
+            for other in self._neighbours()
+        )
+
+    def _neighbours(self) -> Iterator[Judge]:
+        claim = self._judge.claim
+        for name, values in self._judge.suite.profile.choices.items():
+            for value in (value for value in values if value != claim.choices[name]):
+                choices = {**claim.choices, name: value}
+                yield replace(self._judge, claim=replace(claim, choices=choices))
