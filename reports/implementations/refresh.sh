@@ -27,7 +27,9 @@ run() {
 
 [ -d "$EXAMPLES" ] || die "run this from the repository root"
 named=$#
-[ "$named" -gt 0 ] || set -- reference threshold-js threshold-python macp node-red claude-flow
+[ "$named" -gt 0 ] || set -- reference threshold-js threshold-python macp node-red claude-flow \
+    openzeppelin-5.7.0 openzeppelin-4.7.2 openzeppelin-4.7.1 bravo-4.3.3 \
+    aragon-standard aragon-early aragon-replacement
 mkdir -p "$OUTPUT"
 drafts=$(mktemp -d)
 trap 'rm -rf "$drafts"' EXIT
@@ -41,6 +43,10 @@ for name; do
     macp) run --python "$EXAMPLES/macp/adapter.py:MacpAdapter" ;;
     node-red) run --exec "node $EXAMPLES/node-red/adapter.js $EXAMPLES/node-red/sample/sensor-consensus.js" ;;
     claude-flow) run --exec "node $EXAMPLES/claude-flow/adapter.js" ;;
+    openzeppelin-5.7.0) run --exec "python $EXAMPLES/solidity/adapter.py" ;;
+    openzeppelin-4.7.[12] | bravo-4.3.3 | aragon-standard | aragon-early | aragon-replacement)
+        run --exec "python $EXAMPLES/solidity/adapter.py $EXAMPLES/solidity/others/$name.json"
+        ;;
     *) die "there is no implementation called $name" ;;
     esac
 done
