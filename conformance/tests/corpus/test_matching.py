@@ -12,6 +12,12 @@ EXACT = Shape(exact=True)
     ("expected", "actual", "shape", "matches"),
     [
         (2, 2.0, PLAIN, True),
+        ({"$one_of": ["a", "b"]}, "b", PLAIN, True),
+        ({"$one_of": ["a", "b"]}, "c", PLAIN, False),
+        ({"$one_of": [0, None]}, False, PLAIN, False),
+        ({"$one_of": [0.3]}, 0.1 + 0.2, NEAR, True),
+        ({"a": {"$one_of": [1, None]}}, {}, PLAIN, False),
+        ({"a": {"$one_of": [1, {"$absent": True}]}}, {}, PLAIN, True),
         (1, True, PLAIN, False),
         (False, 0, PLAIN, False),
         (True, "true", PLAIN, False),

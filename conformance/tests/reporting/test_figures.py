@@ -1,4 +1,4 @@
-"""The pictures that the `assent` and `sensor` profiles make."""
+"""The pictures that the profiles `assent`, `sensor` and `motion` make."""
 
 import copy
 from random import Random
@@ -6,8 +6,10 @@ from random import Random
 import msgspec
 import pytest
 
+from quorumkit._kit.choices import defaults
 from quorumkit.figures import Figure
 from quorumkit.plugin import Unspecified
+from quorumkit.profiles.motion import steps as motion
 from tests_support.strength import corpus_of, report_on, second_implementation
 
 GARBAGE = [None, True, -1, 10**400, float("nan"), "", "\ud800" * 999, [], [[]], {}, {"id": []}]
@@ -182,3 +184,47 @@ def test_garbage_for_any_fixture_gives_a_small_figure_that_can_be_stored(profile
 def test_a_passing_run_illustrates(profile, title):
     report = report_on(profile, second_implementation(profile, {}), depth="fixtures")
     assert title in [check.scenario for check in report.checks.values() if check.figures]
+
+
+def bars_of(steps, change=dict, **choices):
+    profile = corpus_of("motion").suites["motion"].profile
+    choices = defaults(profile.choices) | {k.replace("_", "-"): v for k, v in choices.items()}
+    *earlier, last = expected = profile.reference(steps, choices)
+    [figure] = profile.figures_under(steps, expected, [*earlier, change(last)], choices)
+    assert msgspec.json.decode(msgspec.json.encode(figure), type=Figure) == figure
+    return figure
+
+
+CLOSED_MOTION = [
+    motion.init({"a": 5, "b": 3, "c": 1, "d": 2}, quorum=75, veto=20),
+    motion.propose("m"),
+    *(motion.vote("m", *each) for each in (("a", "approve"), ("b", "abstain"), ("c", "veto"))),
+    motion.advance(4000),
+    motion.status("m"),
+]
+
+
+def test_a_motions_sums_are_drawn_against_each_bound():
+    figure = bars_of(CLOSED_MOTION, lambda result: {**result, "outcome": "rejected"})
+    assert figure.title.endswith("It is approved, but was reported as rejected.")
+    assert [(bar.label, bar.text, bar.mark) for bar in figure.bars] == [
+        ("Votes", "5 approve, 3 abstain, 1 veto", None),
+        ("Quorum", "9 present; it needs at least 8.25 (75% of 11)", 8.25),
+        ("Support", "5 approve; it needs more than 3 (50% of 6)", 3),
+        ("Veto", "1 veto; it is stopped by more than 1.8 (20% of 9)", 1.8),
+    ]
+
+
+def test_the_bounds_follow_the_choices():
+    choices = {"quorum_counts": "approve", "quorum_rounding": "down", "support_bound": "at-least"}
+    _, quorum, support, _ = bars_of(CLOSED_MOTION, support_of="total", **choices).bars
+    assert quorum.text == "5 present; it needs at least 8 (75% of 11, rounded down)"
+    assert support.text == "5 approve; it needs at least 5.5 (50% of 11)"
+
+
+def test_wrong_sums_get_a_bar_of_their_own_unless_they_are_garbage():
+    reported = bars_of(CLOSED_MOTION, lambda result: {**result, "approve": "1"}).bars[1]
+    assert (reported.is_actual, reported.text) == (True, "1 approve, 3 abstain, 1 veto")
+    for junk in [*GARBAGE, "9" * 5000]:
+        figure = bars_of(CLOSED_MOTION, lambda result, junk=junk: dict.fromkeys(result, junk))
+        assert not any(bar.is_actual for bar in figure.bars)

@@ -22,13 +22,22 @@ def test_an_undeclared_choice_fails_and_the_right_one_is_suggested(kit):
 
 
 @pytest.mark.parametrize(
+    ("value", "owners"),
+    [("void", ["quorum"]), ("replace", ["motion"]), ("refuse", ["motion", "quorum"])],
+)
+def test_a_choice_that_two_profiles_have_goes_to_those_with_that_value(kit, value, owners):
+    run = kit("run", "--choice", f"revote={value}", "--requirement", "THR-1", *FIXTURES)
+    assert run.report["run"]["overrides"] == [f"{owner}:revote={value}" for owner in owners]
+
+
+@pytest.mark.parametrize(
     ("override", "said"),
     [
         (("--feature", "validation"), "write quorum:validation or threshold:validation"),
         (("--feature", "audti"), "did you mean 'audit'"),
         (("--feature", "cli"), "only by running the command"),
         (("--choice", "revote"), "NAME=VALUE"),
-        (("--choice", "revote=maybe"), "expected one of: refuse, void"),
+        (("--choice", "revote=maybe"), "expected one of: refuse, replace, void"),
         (("--choice", "poll:revote=void"), "claims no profile 'poll'"),
     ],
 )

@@ -6,10 +6,10 @@ from quorumkit._kit.report import terminal
 from quorumkit._kit.run import Run
 from quorumkit._kit.suites import Suites
 from tests_support.freedoms import free_spirit
-from tests_support.strength import corpus_of, failing
+from tests_support.strength import corpus_of, failing, varied_choices
 
 SUITES = Suites()
-EVERY_CHOICE = [(name, choices) for name in SUITES for choices in SUITES[name].every_choice({})]
+VARIED = {name: varied_choices(name) for name in SUITES}
 
 
 def every_feature(profile):
@@ -32,17 +32,19 @@ def test_the_built_in_fixtures_are_clean_and_agree_with_the_reference(profile):
     assert list(map(str, lint(corpus_of(profile)))) == []
 
 
-@pytest.mark.parametrize(("profile", "choices"), EVERY_CHOICE, ids=str)
-def test_every_freedom_conforms_under_every_combination_of_choices(profile, choices):
+@pytest.mark.parametrize(
+    ("profile", "seed"), [(name, seed) for name in SUITES for seed in range(len(VARIED[name]))]
+)
+def test_every_freedom_conforms_under_each_combination_of_choices(profile, seed):
     """The defaults run whole. Each other combination runs a sample, with a seed of its own."""
-    seed = list(SUITES[profile].every_choice({})).index(choices)
+    choices = VARIED[profile][seed]
     report = report_on(profile, every_feature(profile), choices, seed=seed, sample=seed and 24)
     assert (report.verdict, failing(report.checks)) == ("conforms", []), shown(report)
 
 
 @pytest.mark.parametrize("profile", SUITES)
 def test_with_no_feature_and_no_should_it_still_conforms(profile):
-    choices = next(SUITES[profile].every_choice({}))
+    choices = VARIED[profile][0]
     report = report_on(profile, frozenset(), choices, keeps_shoulds=False, sample=100)
     assert report.verdict == "conforms", shown(report)
     assert {report.requirements[id].level for id in failing(report.requirements)} == {"SHOULD"}
@@ -54,5 +56,5 @@ def test_with_no_feature_and_no_should_it_still_conforms(profile):
 )
 def test_one_feature_alone_is_sent_nothing_of_the_others(profile, feature):
     features = frozenset({feature, *SUITES[profile].profile.features[feature]})
-    report = report_on(profile, features, next(SUITES[profile].every_choice({})), sample=24)
+    report = report_on(profile, features, VARIED[profile][0], sample=24)
     assert report.verdict == "conforms", shown(report)

@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from quorumkit._kit.matching import part_of
+from quorumkit._kit.matching import each_right_value, part_of
 from quorumkit._kit.transports import Declared, Hello, Identity, Traits
 from quorumkit._kit.transports.inprocess import InProcess
 from quorumkit.plugin import Unspecified
@@ -21,11 +21,15 @@ def free_spirit(profile, features, choices, *, keeps_shoulds=True, sample=None):
         if scope.level == "SHOULD" and not keeps_shoulds:
             return [{"error": "unheard-of"}] * len(steps)
         shapes = [suite.profile.operations[step["op"]].result for step in steps]
+        results = engine(steps, choices)
+        if suite.profile.alternatives:
+            right = map(each_right_value, suite.profile.alternatives(steps, results, choices))
+            results = [each[next(serial) % len(each)] for each in right]
         return [
             {"message": f"refusal {next(serial)}", **result}
             if "error" in result
             else _odd(result, shape, serial)
-            for result, shape in zip(engine(steps, choices), shapes, strict=True)
+            for result, shape in zip(results, shapes, strict=True)
         ]
 
     class Transport(InProcess):

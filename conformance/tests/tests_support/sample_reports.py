@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from quorumkit._kit.report import model
 from quorumkit._kit.report.grading import graded
-from quorumkit.figures import Band, Cell, Chart, Grid, Line, Row
+from quorumkit.figures import Band, Bar, Bars, Cell, Chart, Grid, Line, Row, Segment
 
 SPECIFICATION = """# Profile `vote`
 
@@ -27,6 +27,11 @@ GRID = Grid(
     title="Answers",
     columns=["i1"],
     rows=[Row(label="a", cells=[Cell(text="declined", tone="no", actual="accepted")])],
+)
+BARS = Bars(
+    title="m is closed",
+    whole=8,
+    bars=[Bar(label="Quorum", text="3 present", segments=[Segment(size=3, tone="yes")], mark=4)],
 )
 CHART = Chart(
     title="The aggregate",
@@ -156,7 +161,7 @@ def all_failing(count=1500, *, filler="x"):
     """Long scenarios and large values, in 300 causes."""
     steps = [{"op": "vote", "by": f"member {n}", "note": filler * 200} for n in range(40)]
     results = [{"note": filler * 300}] * len(steps)
-    big = {"steps": steps, "results": results, "figures": [GRID, CHART]}
+    big = {"steps": steps, "results": results, "figures": [BARS, CHART]}
 
     def entry(n):
         crash = {**big, "results": [], "difference": None, "message": f"{n % 300} {filler * 300}"}

@@ -2,7 +2,10 @@
 
 import functools
 from importlib import import_module
+from itertools import combinations
+from random import Random
 
+from quorumkit._kit import choices
 from quorumkit._kit.corpus import load_corpus
 from quorumkit._kit.plan import Settings
 from quorumkit._kit.run import Run
@@ -25,9 +28,23 @@ def report_on(profile, fault, **settings):
         return run.execute()
 
 
-def second_implementation(profile, choices):
+def second_implementation(profile, chosen):
     start = import_module(f"quorumkit.faulty.{profile}").CORRECT
-    return Fault(name="correct", mistake="", breaks=(), start=start, choices=choices)
+    return Fault(name="correct", mistake="", breaks=(), start=start, choices=chosen)
+
+
+def varied_choices(profile):
+    """Every combination, the defaults first. Of over 16, enough to hold each pair of values."""
+    every = list(choices.combinations(Suites()[profile].profile.choices))
+    if len(every) <= 16:
+        return every
+    candidates = [every[0], *Random(0).sample(every, 200)]
+    pairs = [set(combinations(each.items(), 2)) for each in candidates]
+    chosen, missing = [0], set().union(*pairs) - pairs[0]
+    while missing:
+        chosen.append(max(range(len(pairs)), key=lambda index: len(missing & pairs[index])))
+        missing -= pairs[chosen[-1]]
+    return [candidates[index] for index in chosen]
 
 
 def failing(entries):

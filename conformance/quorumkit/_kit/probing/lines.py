@@ -55,6 +55,11 @@ def warnings(found: Mapping[str, Probed]) -> Iterator[str]:
                     f"`hello` declares {profile}:{name}, which was not found. If it should be "
                     "there, keep it: a run will show what is wrong with it."
                 )
+            elif probed.features[name].passed and not probed.has(name):
+                yield (
+                    f"{profile}:{name} is left out, since it passes only "
+                    f"{_share(probed.features[name])}. If it should be there, declare it."
+                )
         for name, finding in probed.choices.items():
             if finding.state in _UNKNOWN:
                 yield f"{profile}:{name} cannot be observed, so the default is given."

@@ -3,8 +3,8 @@
 A contract runs a few hundred scenarios a second, so nearly every one sits on a bound.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import combinations_with_replacement, pairwise, permutations, product
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import combinations_with_replacement, count, islice, pairwise, permutations, product
 from random import Random
 
 from quorumkit.plugin import Context, Step, Steps, sweep, walk
@@ -187,9 +187,9 @@ def crowds(context: Context) -> Iterator[Steps]:
         start = [init(dict.fromkeys(voters, 3)), propose("m")]
         yield specified(context, [*start, *votes[:-1], *again, votes[-1], _CLOSE, status("m")])
         motions = [f"m{number}" for number in range(size)]
-        ends = motions[:2] + motions[-2:]
-        votes = [vote(motion, "a", KINDS[place % 3]) for place, motion in enumerate(ends)]
-        yield [init({"a": 2, "b": 1}), *map(propose, motions), *votes, _CLOSE, *map(status, ends)]
+        votes = [vote(motion, "a", KINDS[place % 3]) for place, motion in enumerate(motions)]
+        start = [init({"a": 2, "b": 1}), *map(propose, motions)]
+        yield [*start, *votes, _CLOSE, *map(status, motions)]
 
 
 # --- Time ---
@@ -384,19 +384,35 @@ def _interrupted(context: Context, start: Step, changes: Steps) -> Iterator[Step
         yield specified(context, [start, *steps, *after])
 
 
+def _long_histories(
+    context: Context, start: Step, change: Callable[[int], Step]
+) -> Iterator[Steps]:
+    """Many changes around three motions, which an engine must find again among its checkpoints."""
+    for length in (3, 6, 11, 45, 101):
+        changes, motions = map(change, count()), ("m", "n", "o")
+        steps = [start]
+        for motion in motions:
+            steps += [propose(motion), *islice(changes, length)]
+        steps += (vote(motion, "a", "approve") for motion in motions)
+        yield specified(context, [*steps, _CLOSE, *map(status, motions)])
+
+
 def _reweighed(context: Context) -> Iterator[Steps]:
     terms = {"quorum": 50} if "quorum-share" in context.features else {}
     changes = [reweigh("a", 0), reweigh("a", 4), reweigh("b", 7), reweigh("new", 20)]
-    return _interrupted(context, init({"a": 5, "away": 3}, **terms), changes)
+    start = init({"a": 5, "away": 3}, **terms)
+    yield from _interrupted(context, start, changes)
+    yield from _long_histories(context, start, lambda turn: reweigh("a", turn % 7 + 1))
 
 
 def _requorumed(context: Context) -> Iterator[Steps]:
     for first, second in permutations((10, 100)):
         start = init({"a": 5, "b": 1, "away": 2}, quorum=first)
         yield from _interrupted(context, start, [set_quorum(second), set_quorum(first)])
+    yield from _long_histories(context, start, lambda turn: set_quorum(turn % 2 * 90))
 
 
-_AT_EVERY_PLACE = "one or two changes at every place before, in and after a motion"
+_AT_EVERY_PLACE = "one or two changes at every place in and around a motion; runs of up to 303"
 
 
 @sweep(
@@ -545,9 +561,10 @@ def overlapping(
     ops = ["vote"] * 8 + ["status"] * 3 + ["propose", "advance"] * 2
     ops += ["reweigh"] * 2 * (changes and "reweigh" in context.features)
     ops += ["set_quorum"] * (changes and "rule-change" in context.features and "quorum" in terms)
-    motions = ["m0"]
+    # The stranger is a member in other walks, which shows weights that outlive a scenario.
+    motions, stranger = ["m0"], "abcdef"[len(weights)]
     for op in random.choices(ops, k=length):
-        motion, voter = random.choice(motions), random.choice([*weights, *weights, "f"])
+        motion, voter = random.choice(motions), random.choice([*weights, *weights, stranger])
         if op == "vote":
             history.offer(vote(motion, voter, random.choice(kinds)))
         elif op == "status":
