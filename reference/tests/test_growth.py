@@ -6,7 +6,7 @@ from functools import partial
 
 import pytest
 
-from quorumkit_reference import assent
+from quorumkit_reference import assent, motion
 from quorumkit_reference.clock import ManualClock
 from quorumkit_reference.quorum import Electorate, Revote, Strategy, VoteManager
 from quorumkit_reference.storage import MemoryStore
@@ -149,3 +149,18 @@ def test_a_call_of_an_assent_proposal(work):
 
 def test_an_append_in_memory():
     assert_flat(lambda group: [partial(MemoryStore().append, "a", b"0123456789")] * len(group))
+
+
+def test_a_motion_costs_no_copy_of_the_weights_and_no_look_at_the_other_motions():
+    def calls_of(group):
+        body = motion.Body({}, period=3600, clock=ManualClock())
+
+        def join_propose_and_vote(name):
+            body.reweigh(name, 1)
+            body.propose(name)
+            body.vote(name, name, motion.Vote.APPROVE)
+            body.outcome(name)
+
+        return [partial(join_propose_and_vote, name) for name in group]
+
+    assert_flat(calls_of)

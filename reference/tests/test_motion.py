@@ -1,6 +1,7 @@
 """What the library does beyond the specification. The suite tests the rest."""
 
 import pytest
+from msgspec.structs import astuple
 
 from quorumkit_reference.clock import ManualClock
 from quorumkit_reference.motion import (
@@ -48,6 +49,13 @@ def test_the_last_second_lasts_until_its_last_millisecond():
     assert (body.deadline("m"), body.is_open("m")) == (61, True)
     clock.advance(1)
     assert body.outcome("m") is Outcome.REJECTED
+
+
+def test_the_default_rules_are_those_of_the_specification():
+    assert astuple(Rules()) == (
+        *("refuse", "accept", "accept", "open", "cast"),
+        *("exact", "decisive", "more-than", "never", "propose"),
+    )
 
 
 def test_weights_have_no_upper_limit():

@@ -9,6 +9,7 @@ from subprocess import PIPE
 import pytest
 
 from _quorumkit_common.lines import MAX_MESSAGE
+from quorumkit_reference.protocol.engine import Engine
 
 SERVE = [sys.executable, "-m", "quorumkit_reference", "serve"]
 HELLO = b'{"cmd": "hello", "protocol": 1}\n'
@@ -53,6 +54,11 @@ def server():
         assert json.loads(process.stdout.readline())["protocol"] == 1
         yield process
         process.kill()
+
+
+def test_a_choice_that_two_profiles_have_goes_to_the_one_with_that_value():
+    choices = Engine(["revote=void", "revote=replace"]).choices
+    assert (choices["quorum"]["revote"], choices["motion"]["revote"]) == ("void", "replace")
 
 
 def test_choices_are_declared_and_followed():

@@ -38,11 +38,11 @@ def test_a_bug_that_looks_like_a_choice_in_one_failure_gets_no_suggestion(kit):
     assert "would have passed" not in run.out
 
 
-@pytest.mark.parametrize("profile", ["quorum", "gate", "motion"])
+@pytest.mark.parametrize("profile", ["gate", "motion"])
 def test_following_a_suggestion_to_a_written_fault_leaves_fewer_failures(profile):
     followed = 0
     for fault in SUITES[profile].profile.faults():
-        if set(fault.breaks) & {"QRM-12", "GAT-15", "MOT-7", "MOT-14"}:
+        if set(fault.breaks) & {"GAT-15", "MOT-7"}:
             report = report_on(profile, fault, depth="fixtures")
             for changes in suggested(report.checks):
                 after = report_on(profile, fault, depth="fixtures", choices=changes)

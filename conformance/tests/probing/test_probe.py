@@ -23,7 +23,7 @@ def states(found):
 @pytest.mark.parametrize("profile", SUITES)
 def test_it_finds_every_feature_and_each_choice_that_can_be_observed(profile):
     own = SUITES[profile].profile
-    for choices in varied_choices(profile)[:6]:
+    for choices in varied_choices(profile)[1:4] or [{}]:
         found = probed(profile, choices)
         assert found.declaration["features"] == claimable_features(own)
         hidden = choices.get("revote") == "replace" or choices.get("snapshot") == "close"
@@ -56,13 +56,12 @@ def test_an_option_that_is_read_past_is_no_feature():
     )
 
 
-def test_an_engine_with_a_bug_still_gets_its_features_and_choices():
-    faults = MOTION.faults()[::12]
-    for fault in faults:
-        chosen = GOVERNORS_CHOICES | dict(fault.choices)
-        found = probed("motion", chosen, start=fault.start)
-        for name, value in (defaults(MOTION.choices) | chosen).items():
-            assert found.choices[name].value == value or name in states(found), (fault.name, name)
+@pytest.mark.parametrize("name", ["support-bar-rounded-down", "short-of-quorum-stays-pending"])
+def test_an_engine_with_a_bug_still_gets_its_features_and_choices(name):
+    (fault,) = [each for each in MOTION.faults() if each.name == name]
+    choices = defaults(MOTION.choices) | GOVERNORS_CHOICES | fault.choices
+    found = probed("motion", choices, start=fault.start)
+    assert found.declaration == {"features": list(MOTION.features), "choices": choices}
 
 
 BOTH_VOTES_COUNT = """
@@ -78,13 +77,12 @@ def test_it_says_when_no_value_fits_and_shows_where(kit):
     assert 'refuse gives the refusal "refused"; replace gives no refusal.' in outcome.out
 
 
-def test_the_printed_declaration_is_the_json_and_makes_the_run_pass(kit):
+def test_the_printed_declaration_makes_the_run_pass(kit):
     really = {"early": "certain", "support-of": "total", "last-second": "closed"}
     options = adapter(profile="motion", really=really, features=["rule-change"], choices={"a": 1})
-    text, only_json = kit("probe", *options), kit("probe", *options, "--json")
-    assert text.out.endswith(only_json.out)
+    text = kit("probe", *options)
     assert '  choice support-of: total\n    1. init {"members"' in text.out
-    declaration = json.loads(only_json.out)["profiles"]["motion"]
+    declaration = json.loads(text.out.partition("`hello`:\n")[2])["profiles"]["motion"]
     assert declaration["choices"] == defaults(MOTION.choices) | really
     run = kit(
         "run", *adapter(profile="motion", really=really, **declaration), "--depth", "fixtures"

@@ -191,7 +191,12 @@ class Chooser:
         if fields == {"error": ABSENT}:
             return "error" in result
         judged = (self._judge.scenario([step], [{key: fields[key]}], [result]) for key in fields)
-        return sum(bool(judgement.difference) for judgement in judged)
+        misses = sum(bool(judgement.difference) for judgement in judged)
+        # Of two wrong answers, one that at least agrees on whether to go ahead is the nearer.
+        approves = self._judge.suite.profile.approves
+        if misses and approves and approves(step, {**result, **fields}) != approves(step, result):
+            return misses + 1
+        return misses
 
     def _expected(self, steps: Steps, choices: Choices) -> Results | None:
         key = id(steps), tuple(choices.values())

@@ -1,11 +1,10 @@
 """Finds out whether an implementation has a feature.
 
-It is tried on the fixtures that it could not pass by ignoring the feature. It has the feature if in
-most of them it passes, or at least answers otherwise than without the feature's fields. So a
-bug in a feature does not hide the feature, and an option that is read past does not count as one.
+It is tried on the fixtures that it could not pass by ignoring the feature. It has the feature if it
+passes most of them, or if over a sixth get another answer once the feature is left out. So a bug in
+a feature does not hide the feature, and an option that is read past does not count as one.
 """
 
-import contextlib
 from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
@@ -14,7 +13,7 @@ from msgspec.structs import replace
 
 from quorumkit._kit.checks import Assertion, Check
 from quorumkit._kit.judge import PASSED, Judge
-from quorumkit._kit.matching import each_right_value, visible
+from quorumkit._kit.matching import each_right_value, select, visible
 from quorumkit._kit.probing.choosing import Chooser
 from quorumkit._kit.probing.witness import Witness
 from quorumkit._kit.profile import Unspecified
@@ -33,13 +32,13 @@ class Trial(NamedTuple):
     tried: int = 0
     passed: int = 0
     heeded: int = 0
-    """How many others it failed, although the feature changed its answer."""
+    """In how many the feature changed its answer. It is counted only if most did not pass."""
     obstacle: str = ""
     """Why it answered none of them."""
 
     @property
     def is_passed(self) -> bool:
-        return 2 * (self.passed + self.heeded) > self.tried
+        return 2 * self.passed > self.tried or 6 * self.heeded > self.tried
 
 
 class _Row(NamedTuple):
@@ -61,9 +60,11 @@ def trial_of(feature: str | None, judge: Judge, checks: Sequence[Check], witness
         choices = Chooser(judge, checks, witness).nearest(judge.claim.choices)
         rows = [row for row in rows if row.check.choices.items() <= choices.items()]
     witness.next_question()
-    outcomes = [_outcome(row, judge, witness) for row in rows[:most]]
-    tried = len(outcomes) - outcomes.count(None)
-    return Trial(tried, outcomes.count("passed"), outcomes.count("heeded"))
+    passes = [_is_passed(row, judge, witness) for row in rows[:most]]
+    trial = Trial(len(passes) - passes.count(None), passes.count(True))
+    if trial.is_passed:
+        return trial
+    return trial._replace(heeded=sum(_is_heeded(row, judge, witness) for row in rows[:most]))
 
 
 def _rows(feature: str | None, judge: Judge, checks: Sequence[Check]) -> list[_Row]:
@@ -89,26 +90,32 @@ def _is_answered(row: _Row, judge: Judge, witness: Witness) -> bool:
     return bool(judge.claim.omits) or not judge.assertion(row.assertion, reply).unsupported
 
 
-def _outcome(row: _Row, judge: Judge, witness: Witness) -> str | None:
+def _is_passed(row: _Row, judge: Judge, witness: Witness) -> bool | None:
     """It is `None` for a row that was not sent, or is about a field that is declared as omitted."""
     reply = witness.reply(judge.claim, row.assertion.scenario.steps)
     if reply is None:
         return None
     if isinstance(reply, Crash):
-        return "failed"
+        return False
     judgement = judge.assertion(row.assertion, reply)
-    if judgement.unsupported:
-        return None if judge.claim.omits else "failed"
-    if judgement == PASSED:
-        return "passed"
-    last = row.assertion.step
-    if row.without is None or any("error" in result for result in reply[: last + 1]):
-        return "failed"
+    return None if judgement.unsupported and judge.claim.omits else judgement == PASSED
+
+
+def _is_heeded(row: _Row, judge: Judge, witness: Witness) -> bool:
+    """Whether the feature changes the part of the answer that the row is about, rightly or not."""
+    assertion, reply = row.assertion, witness.reply(judge.claim, row.assertion.scenario.steps)
+    if row.without is None or not isinstance(reply, list) or any("error" in each for each in reply):
+        return False
     plain = witness.reply(judge.claim, list(filter(None, row.without)))
-    if plain is None or isinstance(plain, Crash):
-        return "failed"
+    if not isinstance(plain, list):
+        return False
     shape = judge.suite.profile.operations[row.without[-1]["op"]].result
-    return "failed" if visible(plain[-1], shape) == visible(reply[last], shape) else "heeded"
+    paths = [assertion.at] if assertion.at else [(key,) for key in assertion.expect]
+    one, other = (
+        [visible(*select(result, path, shape)) for path in paths]
+        for result in (plain[-1], reply[assertion.step])
+    )
+    return one != other
 
 
 def _passes_without(feature: str, row: _Row, judge: Judge) -> bool:
@@ -135,10 +142,18 @@ def _without(feature: str, check: Check, assertion: Assertion, judge: Judge) -> 
         *([{} if step["op"] == op else step for step in steps] for op in ops),
     ]
     for kept in candidates:
-        with contextlib.suppress(Unspecified):
-            sent = list(filter(None, kept))
-            if kept[-1] and feature not in judge.suite.scope(sent, choices).features:
+        while kept[0] and kept[-1]:
+            places = [index for index, step in enumerate(kept) if step]
+            try:
+                scope = judge.suite.scope([kept[index] for index in places], choices)
+            except Unspecified as error:
+                # The step means nothing without the feature, so it goes too.
+                gone = places[min(error.step, len(places) - 1)]
+                kept = [{} if index == gone else step for index, step in enumerate(kept)]
+                continue
+            if feature not in scope.features:
                 return kept
+            break
     return None
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, compress
 from typing import NamedTuple
 
 from quorumkit._kit.report import wording
@@ -26,8 +26,15 @@ class Row(NamedTuple):
 
     @property
     def differs(self) -> bool:
-        """Whether the implementations that claim the profile differ in this row."""
-        return len({entry for entry in self.entries if entry != _NOT_CLAIMED}) > 1
+        return len(set(self.entries)) > 1
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """One profile, with a column for each implementation that claims it."""
+
+    columns: list[str]
+    rows: list[Row]
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +42,7 @@ class Matrix:
     columns: list[str]
     remarks: list[str]
     overview: list[Row]
-    profiles: dict[str, list[Row]]
+    profiles: dict[str, Table]
 
 
 _NOT_CLAIMED = Entry("not claimed")
@@ -52,7 +59,15 @@ def compare(named: Sequence[tuple[str, Report]]) -> Matrix:
         columns=columns,
         remarks=list(_remarks(columns, reports)),
         overview=overview,
-        profiles={name: [*_claims(reports, name), *_statuses(reports, name)] for name in profiles},
+        profiles={name: _table(columns, reports, name) for name in profiles},
+    )
+
+
+def _table(columns: Sequence[str], reports: Sequence[Report], profile: str) -> Table:
+    claims = [profile in report.claims for report in reports]
+    own = list(compress(reports, claims))
+    return Table(
+        list(compress(columns, claims)), [*_claims(own, profile), *_statuses(own, profile)]
     )
 
 
@@ -110,17 +125,15 @@ def _verdict(report: Report, profile: str) -> Entry:
 
 
 def _claims(reports: Sequence[Report], profile: str) -> Iterator[Row]:
-    claims = [report.claims.get(profile) for report in reports]
+    claims = [report.claims[profile] for report in reports]
     lists = {
-        "Features": [claim.features if claim else None for claim in claims],
-        "Choices": [wording.choices(claim) if claim else None for claim in claims],
-        "Omits": [claim.omits if claim else None for claim in claims],
+        "Features": [claim.features for claim in claims],
+        "Choices": [wording.choices(claim) for claim in claims],
+        "Omits": [claim.omits for claim in claims],
     }
     for label, each in lists.items():
         if any(each):
-            yield Row(
-                label, [_NOT_CLAIMED if w is None else Entry(", ".join(w) or "none") for w in each]
-            )
+            yield Row(label, [Entry(", ".join(words) or "none") for words in each])
 
 
 def _statuses(reports: Sequence[Report], profile: str) -> Iterator[Row]:
@@ -131,12 +144,10 @@ def _statuses(reports: Sequence[Report], profile: str) -> Iterator[Row]:
         if requirement.profile == profile
     }
     for id, requirement in requirements.items():
-        yield Row(id, [_status(report, profile, id) for report in reports], requirement)
+        yield Row(id, [_status(report, id) for report in reports], requirement)
 
 
-def _status(report: Report, profile: str, id: str) -> Entry:
-    if profile not in report.claims:
-        return _NOT_CLAIMED
+def _status(report: Report, id: str) -> Entry:
     if id not in report.requirements:
         return Entry("not in its corpus")
     return Entry(wording.standing(report.requirements[id]), report.requirements[id].status)
@@ -149,9 +160,10 @@ def matrix_to_markdown(matrix: Matrix) -> str:
         "\n".join(f"- {prose(remark)}" for remark in matrix.remarks),
         table(["", *columns], map(_cells, matrix.overview)),
     ]
-    for profile, rows in matrix.profiles.items():
-        cells = ([*_cells(row), _says(row.requirement)] for row in rows)
-        blocks += [f"## {code(profile)}", table(["Requirement", *columns, "Text"], cells)]
+    for profile, own in matrix.profiles.items():
+        heads = ["Requirement", *map(literal, own.columns), "Text"]
+        cells = ([*_cells(row), _says(row.requirement)] for row in own.rows)
+        blocks += [f"## {code(profile)}", table(heads, cells)]
     return document(blocks)
 
 

@@ -147,3 +147,28 @@ class CertainApprovalShown(Governor):
         if self.is_open(motion) and self.is_won(tally, motion.body, self.rest(motion, tally)):
             return "approved"
         return super().outcome(motion, tally)
+
+
+@FAULTS.breaking("MOT-8")
+class VotingDelayLeftOn(Governor):
+    """A vote in the first second after `propose` is refused."""
+
+    def is_in_time(self, motion: Motion) -> bool:
+        return self.now > motion.deadline - self.period + 1 and super().is_in_time(motion)
+
+
+@FAULTS.breaking("MOT-8")
+class VotesEndAtHalfTime(Governor):
+    """Votes are taken for half of the period, as if a block took two seconds."""
+
+    def is_in_time(self, motion: Motion) -> bool:
+        return self.now < motion.deadline - self.period // 2
+
+
+@FAULTS.breaking("MOT-8")
+class QuorumEndsTheVote(Governor):
+    """Once a quorum in percent is met, no further vote is taken."""
+
+    def is_in_time(self, motion: Motion) -> bool:
+        is_met = motion.body.quorum > 0 and self.has_quorum(self.tally(motion), motion.body)
+        return not is_met and super().is_in_time(motion)

@@ -188,3 +188,19 @@ class UnreachableQuorumRefused(Governor):
 
     def takes_motions(self) -> bool:
         return (self.quorum_weight or 0) <= self.body.total and super().takes_motions()
+
+
+@FAULTS.breaking("MOT-6")
+class ProposalThresholdLeftOn(Governor):
+    """A motion is refused in a body that has some weight, but less than 2."""
+
+    def takes_motions(self) -> bool:
+        return self.body.total != 1 and super().takes_motions()
+
+
+@FAULTS.breaking("MOT-6")
+class OneLiveMotionAtATime(Governor):
+    """A motion is refused while an earlier one is open."""
+
+    def takes_motions(self) -> bool:
+        return not any(map(self.is_open, self.motions.values())) and super().takes_motions()
