@@ -65,7 +65,7 @@ def test_choices_are_declared_and_followed():
     options = ["--choice", "quorum:electorate=live", "--choice", "even-median=upper"]
     steps = [{"op": "init", "members": []}, {"op": "propose", "id": "p", "type": "t"}]
     (hello, reply), _ = converse([*SERVE, *options], HELLO + request(1, "quorum", *steps))
-    assert list(hello["profiles"]) == ["threshold", "quorum", "assent", "sensor", "gate"]
+    assert list(hello["profiles"]) == ["threshold", "quorum", "assent", "sensor", "gate", "motion"]
     assert hello["profiles"]["gate"]["choices"]["even-median"] == "upper"
     assert reply["results"][1]["status"] == "pending"
 

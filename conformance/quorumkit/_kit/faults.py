@@ -57,7 +57,9 @@ class FaultCatalogue(list[Fault]):
         def add(faulty: _Faulty) -> _Faulty:
             self.append(
                 Fault(
-                    name=re.sub(r"(?<!^)(?=[A-Z])|(?<=[a-z])(?=\d)", "-", faulty.__name__).lower(),
+                    name=re.sub(
+                        r"(?<!^)(?=[A-Z])|(?<=[a-z])(?=\d+[A-Z])", "-", faulty.__name__
+                    ).lower(),
                     mistake=" ".join(inspect.cleandoc(faulty.__doc__ or "").split()),
                     breaks=requirements,
                     start=faulty.start,

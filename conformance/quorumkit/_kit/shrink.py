@@ -46,6 +46,10 @@ class Shrinker:
             self._improves(self.steps[: len(self.case.steps)])
             while sum(map(self._exhaust, passes)):
                 pass
+            if profile.simplify:
+                # The profile has the last word, even if what it finds simpler is no smaller.
+                self._tried = {msgspec.json.encode(self.steps)}
+                self._exhaust(profile.simplify)
 
     def _exhaust(self, simpler: Callable[[Steps], Iterable[Steps]]) -> bool:
         """Tries every change of one kind. After a success, it goes on from the same place."""

@@ -43,7 +43,7 @@ def test_following_a_suggestion_to_a_written_fault_leaves_fewer_failures(profile
     followed = 0
     for fault in SUITES[profile].profile.faults():
         if set(fault.breaks) & {"GAT-15", "MOT-7"}:
-            report = report_on(profile, fault, depth="fixtures")
+            report = report_on(profile, fault, depth="fixtures", advised=True)
             for changes in suggested(report.checks):
                 after = report_on(profile, fault, depth="fixtures", choices=changes)
                 assert len(failing(after.checks)) < len(failing(report.checks)), fault.name

@@ -49,7 +49,7 @@ def test_the_wheel_runs_the_whole_suite_far_from_the_checkout(wheel, tmp_path):
     serve = f"{kit}-reference serve"
     call(kit, "run", "--exec", serve, "--report", "r.json", "--report", "r.html", cwd=tmp_path)
     report = json.loads((tmp_path / "r.json").read_text())
-    assert (report["verdict"], len(report["claims"])) == ("conforms", 5)
+    assert (report["verdict"], len(report["claims"])) == ("conforms", 6)
     assert report["totals"]["scenarios"] >= 100_000
     without_extra = call(kit, "verify", "r.json", "--key", "r.json", cwd=tmp_path, status=2)
     assert "need the extra `sign`" in without_extra

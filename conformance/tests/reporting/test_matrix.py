@@ -28,8 +28,11 @@ def test_it_has_verdicts_claims_and_each_requirement():
 
 def test_what_is_not_claimed_or_not_in_a_corpus_is_never_a_pass():
     older = replace(passing(), requirements={"VOT-1": passing().requirements["VOT-1"]})
-    last = of(passing(), passing(claims={}), older).profiles["vote"][-1]
-    assert [entry.text for entry in last.entries] == ["pass", "not claimed", "not in its corpus"]
+    matrix = of(passing(), passing(claims={}), older)
+    assert matrix.overview[1].entries[1].text == "not claimed"
+    own = matrix.profiles["vote"]
+    assert own.columns == matrix.columns[::2]
+    assert [entry.text for entry in own.rows[-1].entries] == ["pass", "not in its corpus"]
 
 
 def test_equal_implementations_are_told_apart_by_file_and_then_by_place():

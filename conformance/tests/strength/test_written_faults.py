@@ -2,7 +2,17 @@ import statistics
 
 import pytest
 
+from quorumkit._kit.choices import defaults
+from quorumkit._kit.editions import NEWEST
+from quorumkit._kit.failures import FailedCase
+from quorumkit._kit.judge import Judge
+from quorumkit._kit.oracles import InvariantOracle
+from quorumkit._kit.plan import Settings
+from quorumkit._kit.run_generated import context_for, drawn
+from quorumkit._kit.session import Session
 from quorumkit._kit.suites import Suites
+from quorumkit._kit.transports import Claim
+from quorumkit._kit.transports.inprocess import InProcess, claimable_features
 from tests_support.strength import corpus_of, failing, report_on
 
 SUITES = Suites()
@@ -24,16 +34,27 @@ def test_every_written_fault_is_caught_and_its_requirement_named(profile):
 
 @pytest.mark.parametrize("profile", SUITES)
 def test_each_of_five_or_more_invariants_catches_a_written_fault(profile):
-    own = corpus_of(profile).suites[profile].profile
-    assert len(own.invariants) >= 5
-    for invariant in own.invariants:
-        faults = [
-            f for f in own.faults() if invariant.choices.items() <= (_choices(own, f)).items()
-        ]
-        faults.sort(key=lambda fault: set(fault.breaks).isdisjoint(invariant.requirements))
-        reports = (report_on(profile, fault, checks=(invariant.check,)) for fault in faults)
-        assert any(failing(report.checks) for report in reports), invariant.check
+    corpus = corpus_of(profile)
+    suite = corpus.suites[profile]
+    invariants = [check for check in corpus.checks.values() if check.kind == "property"]
+    assert len(invariants) >= 5
+    for check in invariants:
+        faults = suite.profile.faults()
+        related_first = sorted(faults, key=lambda f: set(f.breaks).isdisjoint(check.requirements))
+        assert any(_violates(fault, check, suite) for fault in related_first), check.name
 
 
-def _choices(profile, fault):
-    return {name: values[0] for name, values in profile.choices.items()} | dict(fault.choices)
+def _violates(fault, check, suite):
+    """Stops at the first violation, since shrinking it would take most of the time."""
+    profile = suite.profile
+    choices = defaults(profile.choices) | dict(fault.choices)
+    judge = Judge(suite, Claim(profile.name, frozenset(claimable_features(profile)), choices))
+    context = context_for(check, judge, Settings())
+    oracle = InvariantOracle(judge, check.level, check.generator, context)
+    with Session(InProcess.faulty(profile, fault)) as session:
+        outcomes = (
+            oracle.attempt(each, session) for each in drawn(check.generator, context, NEWEST)
+        )
+        return check.choices.items() <= choices.items() and any(
+            isinstance(outcome, FailedCase) for outcome in outcomes
+        )

@@ -21,11 +21,15 @@ def corpus_of(profile):
     return load_corpus(suites={profile: Suites()[profile]})
 
 
-def report_on(profile, fault, **settings):
+def report_on(profile, fault, *, advised=False, **settings):
+    """The search for better choices takes most of a short run, so it is made only if `advised`."""
     corpus = corpus_of(profile)
     transport = InProcess.faulty(corpus.suites[profile].profile, fault)
     with Run(corpus, transport, Settings(**settings)) as run:
-        return run.execute()
+        if advised:
+            return run.execute()
+        list(run.results(run.plan.checks))
+        return run.report()
 
 
 def second_implementation(profile, chosen):

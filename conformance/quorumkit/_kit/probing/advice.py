@@ -45,9 +45,7 @@ class Adviser:
 
     @cached_property
     def _better(self) -> Choices | None:
-        own = self._judge.claim.choices
-        nearest = self._chooser.nearest(own)
-        return nearest if nearest != own and self._chooser.is_better(nearest, own) else None
+        return self._chooser.better_than(self._judge.claim.choices)
 
     def _depends_on_a_choice(self, failure: Failure) -> bool:
         """Whether another value of some choice expects another result. It sends nothing."""

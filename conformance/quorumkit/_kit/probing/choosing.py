@@ -91,12 +91,18 @@ class Chooser:
         best = self.nearest(self.nearest(start), with_sweeps=True)
         return {name: self._finding(best, name) for name in self._options}
 
-    def is_better(self, choices: Choices, than: Choices) -> bool:
-        """Whether the implementation sides with `choices` wherever the two sets differ."""
-        named = (name for name in choices if choices[name] != than[name])
-        pools = [*map(self._fixtures_on, named), self._sweeps(choices), self._sweeps(than)]
-        tests = [test for pool in pools for test in self._tests(choices, than, pool)]
-        return bool(tests) and not any(test.our_misses for test in tests)
+    def better_than(self, own: Choices) -> Choices | None:
+        """Other choices that the implementation follows wherever they differ from these."""
+        better = dict(nearest := self.nearest(own))
+        for name in (name for name in own if nearest[name] != own[name]):
+            undone = {**nearest, name: own[name]}
+            if _any_miss(self._tests(nearest, undone, self._fixtures_on(name))):
+                better[name] = own[name]
+        if better == own or any(
+            _any_miss(self._tests(better, own, self._sweeps(each))) for each in (better, own)
+        ):
+            return None
+        return better
 
     def passes(self, choices: Choices, steps: Steps) -> bool:
         """Whether the implementation's answer to a scenario is right under these choices."""
@@ -110,8 +116,7 @@ class Chooser:
         rivals = self._rivals(best, name)
         tests = {rival[name]: self._tests_of_one(best, rival, name) for rival in rivals}
         if every := [test for each in tests.values() for test in each]:
-            fits = not any(test.our_misses for test in every)
-            return Finding(best[name], "settled" if fits else "nearest", tests)
+            return Finding(best[name], "nearest" if _any_miss(every) else "settled", tests)
         pool = self._fixtures_on(name) + self._sweeps(best)
         could_tell = any(any(self._telling(best, rival, pool)) for rival in rivals)
         return Finding(best[name], "unanswered" if could_tell else "unobservable", tests)
@@ -208,6 +213,10 @@ class Chooser:
 
     def _under(self, choices: Choices) -> Judge:
         return replace(self._judge, claim=replace(self._judge.claim, choices=choices))
+
+
+def _any_miss(tests: Iterable[Test]) -> bool:
+    return any(test.our_misses for test in tests)
 
 
 def _lead_of_theirs(test: Test) -> int:

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from quorumkit.plugin import Mismatch, Step, Steps
 from quorumkit.profiles.motion.scope import History
-from quorumkit.profiles.motion.steps import CHANGES, NARROW, advance
+from quorumkit.profiles.motion.steps import CHANGES, NARROW, advance, init
 from quorumkit_reference.protocol.motion import CHOICES, run
 
 _WEIGHTS = ("weight", "quorum_weight")
@@ -26,44 +26,39 @@ def blame(mismatch: Mismatch) -> list[str]:
 
 
 def _history(mismatch: Mismatch) -> str | None:
-    """The suspect, if the failure needs more than one motion with one vote from each voter."""
+    """The suspect, if the failure needs more than one motion with one vote from each member."""
     steps, choices, step = mismatch.steps, mismatch.choices, mismatch.steps[-1]
     history = History(choices, steps[:-1])
     body, motion = history.sitting.body, step["id"]
-    since = steps.index({"op": "propose", "id": motion})
-    votes = [each for each in steps if each["op"] == "vote" and each["id"] == motion]
-    was_refused = [each for each, result in zip(steps, mismatch.expected, strict=True)
-                   if "error" in result and each in votes]  # fmt: skip
-    is_about_time = step["op"] == "vote" or (
-        (mismatch.actual[-1].get("outcome") == "pending") != body.is_open(motion)
-        and mismatch.path == ("outcome",)
-    )
-    if is_about_time and abs(history.sitting.now - body.deadline(motion)) <= 1:
-        return "MOT-7"
-    if any(each["op"] in CHANGES for each in steps[since:]):
-        return "MOT-19" if choices["snapshot"] == "propose" else "MOT-20"
-    if step["op"] == "vote" and not body.is_open(motion):
-        return "MOT-8"
-    weights = {member["voter"]: member["weight"] for member in steps[0]["members"]}
-    weights |= {each["voter"]: each["weight"] for each in steps if each["op"] == "reweigh"}
-    is_weightless = any(weights.get(each["voter"], "0") == "0" for each in votes)
+    is_open, said = body.is_open(motion), mismatch.actual[-1].get("outcome")
+    is_outcome = mismatch.path == ("outcome",)
+    if step["op"] == "vote" or (is_outcome and (said == "pending") != is_open):
+        if abs(history.sitting.now - body.deadline(motion)) <= 1:
+            return "MOT-7"
+        if step["op"] == "vote" and not is_open:
+            return "MOT-8"
+    voters = [each["voter"] for each in steps if each["op"] == "vote" and each["id"] == motion]
+    members = {member["voter"] for member in steps[0]["members"] if member["weight"] != "0"}
+    is_weightless = not members.issuperset(voters)
     if is_weightless and choices["weightless"] == "refuse":
         return "MOT-5"
-    if len({each["voter"] for each in votes}) < len(votes):
+    if len(set(voters)) < len(voters):
         return "MOT-3" if choices["revote"] == "refuse" else "MOT-4"
-    if was_refused:
+    if any(each["op"] in CHANGES for each in steps):
+        return "MOT-19" if choices["snapshot"] == "propose" else "MOT-20"
+    if any("error" in result for result in mismatch.expected[:-1]):
         return "MOT-8"
-    if len(history.motions) > 1 or (step["op"] == "vote" and len(votes) > 1):
+    if len(history.motions) > 1 or (step["op"] == "vote" and len(voters) > 1):
         return "MOT-2"
-    if is_weightless and mismatch.path != ("outcome",):
+    if is_weightless and not is_outcome:
         return "MOT-5"
     if step["op"] == "vote":
-        return "MOT-7" if history.sitting.now > since + 1 else "MOT-8"
-    if mismatch.path != ("outcome",):
+        return "MOT-8"
+    if not is_outcome:
         return "MOT-1"
-    if body.is_open(motion):
+    if is_open:
         return "MOT-9" if choices["early"] == "never" else "MOT-18"
-    return "MOT-17" if mismatch.actual[-1].get("outcome") == "pending" else None
+    return "MOT-17" if said == "pending" else None
 
 
 def _outcome(mismatch: Mismatch) -> str:
@@ -71,14 +66,13 @@ def _outcome(mismatch: Mismatch) -> str:
     steps, expected, terms = mismatch.steps, mismatch.expected[-1], mismatch.steps[0]
     if expected["approve"] == "0":
         return "MOT-15"
-    has_quorum = terms.keys() & {"quorum", "quorum_weight"} or any(
-        step["op"] == "set_quorum" for step in steps
-    )
-    if "veto" in terms and not has_quorum:
-        return "MOT-13" if _turns_with(mismatch, "support-of") else "MOT-16"
-    if has_quorum and (expected["outcome"] == "approved" or _turns_without_quorum(mismatch)):
-        has_others = any(step.get("vote", "approve") != "approve" for step in steps)
-        return "MOT-10" if has_others else "MOT-12" if "quorum_weight" in terms else "MOT-11"
+    is_won = expected["outcome"] == "approved"
+    for term in terms.keys() & {"quorum", "quorum_weight"}:
+        if is_won or _turns_without(mismatch, term):
+            has_others = any(step.get("vote", "approve") != "approve" for step in steps)
+            return "MOT-10" if has_others else "MOT-11" if term == "quorum" else "MOT-12"
+    if "veto" in terms:
+        return "MOT-16" if is_won or _turns_without(mismatch, "veto") else "MOT-13"
     return "MOT-13" if _turns_with(mismatch, "support-of") else "MOT-14"
 
 
@@ -87,18 +81,46 @@ def _turns_with(mismatch: Mismatch, choice: str) -> bool:
     return any(run(mismatch.steps, other)[-1] != mismatch.expected[-1] for other in others)
 
 
-def _turns_without_quorum(mismatch: Mismatch) -> bool:
+def _turns_without(mismatch: Mismatch, term: str) -> bool:
     start, *rest = mismatch.steps
-    steps = [{key: part for key, part in start.items() if not key.startswith("quorum")}]
-    steps += [advance(1) if step["op"] == "set_quorum" else step for step in rest]
-    return run(steps, mismatch.choices)[-1] != mismatch.expected[-1]
+    lenient = {**start, term: 99 if term == "veto" else 0}
+    return run([lenient, *rest], mismatch.choices)[-1] != mismatch.expected[-1]
 
 
 def simplify(steps: Steps) -> Iterator[Steps]:
-    """Weights are text, which the shrinker does not lower by itself."""
-    for index, step in enumerate(steps):
+    if steps[0]["op"] == "init":
+        yield from _more_ordinary(steps)
+        yield from _lighter(steps)
+        yield from _merged(steps)
+
+
+def _more_ordinary(steps: Steps) -> Iterator[Steps]:
+    """Takes out what would draw the blame if it stayed, such as a stranger or the last second."""
+    start, *rest = steps
+    weights = {member["voter"]: int(member["weight"]) for member in start["members"]}
+    voters = {step["voter"]: 1 for step in rest if step["op"] == "vote"}
+    enrolled = weights | {voter: weights.get(voter) or 1 for voter in voters}
+    yield [{**start, "members": init(enrolled)["members"]}, *rest]
+    if "veto" in start:
+        plain = [
+            {**step, "vote": "reject"} if step.get("vote") == "veto" else step for step in rest
+        ]
+        yield [{key: part for key, part in start.items() if key != "veto"}, *plain]
+    for index, step in enumerate(rest):
+        before, after = rest[:index], rest[index + 1 :]
+        if step["op"] == "reweigh":
+            members = init({**weights, step["voter"]: int(step["weight"])})["members"]
+            yield [{**start, "members": members}, *before, *after]
+        elif step["op"] == "set_quorum":
+            yield [{**start, "quorum": step["quorum"]}, *before, *after]
+        elif step["op"] == "advance" and step["seconds"] <= start["period"]:
+            yield [start, *before, advance(start["period"] + 1), *after]
         if step["op"] in (*CHANGES, "propose"):
-            yield [*steps[:index], advance(1), *steps[index + 1 :]]
+            yield [start, *before, advance(1), *after]
+
+
+def _lighter(steps: Steps) -> Iterator[Steps]:
+    """Lowers the weights. They are text, which the shrinker does not lower by itself."""
     weights = sorted(set(_weights(steps, *_WEIGHTS)) - {0})
     if not weights:
         return
@@ -113,12 +135,11 @@ def simplify(steps: Steps) -> Iterator[Steps]:
     for new in smaller:
         if sum(new.values()) < sum(new):
             yield [_reweighed(step, new) for step in steps]
-    yield from _merged(steps)
 
 
 def _merged(steps: Steps) -> Iterator[Steps]:
     """Gives one member's weight to another, which keeps the total."""
-    members = steps[0].get("members", [])
+    members = steps[0]["members"]
     for gone, heir in combinations(members[::-1] if len(members) <= 6 else [], 2):
         weight = str(int(gone["weight"]) + int(heir["weight"]))
         kept = [{**heir, "weight": weight} if each is heir else each for each in members]

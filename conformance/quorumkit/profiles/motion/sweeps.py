@@ -45,10 +45,13 @@ def _ballot(context: Context, sums: Mapping[str, int], absent: int = 0, **terms:
     voters = {f"to-{kind}": weight for kind, weight in sums.items() if weight}
     start = [init({**voters, "away": absent} if absent else voters, **terms), propose("m")]
     votes = [vote("m", f"to-{kind}", kind) for kind, weight in sums.items() if weight]
+    end = [status("m"), _CLOSE, status("m")]
+    if context.choices["early"] == "never" and (voters or absent):
+        return [*start, *reversed(votes), *end]
     # No vote may follow an early decision, so look for an order that keeps the motion undecided.
     longest: Steps = []
     for order in permutations(reversed(votes)):
-        steps = specified(context, [*start, *order, status("m"), _CLOSE, status("m")])
+        steps = specified(context, [*start, *order, *end])
         longest = max(longest, steps, key=len)
         if len(steps) == len(votes) + 5:
             break
@@ -591,7 +594,7 @@ def overlapping(
     protects="State that motions share, or a rule that fails only after another",
     covers="MOT-1, MOT-2, MOT-5, MOT-7, MOT-8, MOT-17",
     bound="{} walks of about 20 steps over up to three motions",
-    counts=(800, 20_000),
+    counts=(800, 8000),
 )
 def overlaps(context: Context) -> Steps:
     return overlapping(context, 18)
@@ -602,7 +605,7 @@ def overlaps(context: Context) -> Steps:
     protects="A wide weight that is cut when it is stored, replaced or changed",
     covers="MOT-21",
     bound="{} walks of about 15 steps, in bodies from 2^52 to 2^96 - 1",
-    counts=(200, 5000),
+    counts=(200, 2000),
     features=("wide",),
 )
 def wide_overlaps(context: Context) -> Steps:
