@@ -206,7 +206,7 @@ CLOSED_MOTION = [
 
 def test_a_motions_sums_are_drawn_against_each_bound():
     figure = bars_of(CLOSED_MOTION, lambda result: {**result, "outcome": "rejected"})
-    assert figure.title.endswith("It is approved, but was reported as rejected.")
+    assert figure.title.endswith("It should be approved, but was reported as rejected.")
     assert [(bar.label, bar.text, bar.mark) for bar in figure.bars] == [
         ("Votes", "5 approve, 3 abstain, 1 veto", None),
         ("Quorum", "9 present; it needs at least 8.25 (75% of 11)", 8.25),

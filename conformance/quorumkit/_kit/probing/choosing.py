@@ -129,16 +129,18 @@ class Chooser:
         return self._tests(ours, theirs, self._sweeps(ours)) if with_sweeps and not tests else tests
 
     def _fixtures_on(self, choice: str) -> list[Steps]:
+        """The scenarios that name the choice, first those that depend on fewest others."""
         checks = (check for check in self._checks if choice in check.choices)
         scenarios = dict.fromkeys(each.scenario for check in checks for each in check.assertions)
-        return [scenario.steps for scenario in scenarios]
+        ranked = sorted(scenarios, key=lambda each: (len(each.choices), len(each.steps)))
+        return [scenario.steps for scenario in ranked]
 
     def _sweeps(self, choices: Choices) -> list[Steps]:
         """The first scenarios of each sweep that runs under these choices."""
         key = tuple(choices.values())
         if key not in self._sampled:
             judge = self._under(choices)
-            self._sampled[key] = [
+            scenarios = [
                 steps
                 for check in self._checks
                 if check.kind == "sweep" and is_claimed(judge.claim, check.features, check.choices)
@@ -146,6 +148,7 @@ class Chooser:
                     swept(check, judge, context_for(check, judge, Settings())), _FROM_EACH_SWEEP
                 )
             ]
+            self._sampled[key] = sorted(scenarios, key=len)
         return self._sampled[key]
 
     def _rivals(self, choices: Choices, name: str) -> list[Choices]:
@@ -160,8 +163,8 @@ class Chooser:
     def _telling(
         self, ours: Choices, theirs: Choices, scenarios: Iterable[Steps]
     ) -> Iterator[tuple[Steps, list[Split]]]:
-        """Yields those that are specified under both and tell them apart, the shortest first."""
-        for steps in sorted((steps for steps in scenarios if len(steps) <= _LONGEST), key=len):
+        """Yields those that are specified under both and tell them apart."""
+        for steps in (steps for steps in scenarios if len(steps) <= _LONGEST):
             one, other = self._expected(steps, ours), self._expected(steps, theirs)
             if one and other and one != other and (splits := list(self._splits(steps, one, other))):
                 yield steps, splits

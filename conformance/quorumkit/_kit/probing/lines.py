@@ -105,12 +105,12 @@ def _choice(name: str, finding: Finding, secrets: tuple[str, ...]) -> Iterator[s
 
 
 def _most_telling(tests: Mapping[str, Sequence[Test]]) -> dict[str, Test]:
-    """The tests, by value, of the short scenario that rules out most values."""
+    """The tests, by value, of the first scenario that rules out most values."""
     by_scenario: dict[str, dict[str, Test]] = {}
     for value, each in tests.items():
         for test in each:
             by_scenario.setdefault(repr(test.steps), {})[value] = test
-    return by_scenario[max(by_scenario, key=lambda steps: (len(by_scenario[steps]), -len(steps)))]
+    return max(by_scenario.values(), key=len)
 
 
 def _scenario(value: str, tests: Mapping[str, Test], secrets: tuple[str, ...]) -> Iterator[str]:

@@ -21,8 +21,8 @@ def figures(steps: Steps, expected: Results, actual: Results, choices: Choices) 
     tally = body.tally(motion)
     sums = {kind: getattr(tally, kind) for kind in KINDS}
     bars = [_sums("Votes", sums), *_bounds(body, tally)]
-    outcome = "closed" if not body.is_open(motion) else "open"
-    title = f"{motion} is {outcome}, in a body of weight {tally.total:,}."
+    state = "open" if body.is_open(motion) else "closed"
+    title = f"The motion “{motion}” is {state}, in a body of weight {tally.total:,}."
     if steps[-1]["op"] == "status":
         given = {kind: _weight(actual[-1].get(kind, "0")) for kind in KINDS}
         if given != sums and None not in given.values():
@@ -33,11 +33,9 @@ def figures(steps: Steps, expected: Results, actual: Results, choices: Choices) 
 
 def _verdict(expected: Any, actual: Any) -> str:
     right = expected["$one_of"] if isinstance(expected, dict) else [expected]
-    said = f" It is {' or '.join(right)}"
-    is_word = actual in ("pending", "approved", "rejected")
-    return (
-        f"{said}, but was reported as {actual}." if is_word and actual not in right else f"{said}."
-    )
+    if actual in ("pending", "approved", "rejected") and actual not in right:
+        return f" It should be {' or '.join(right)}, but was reported as {actual}."
+    return f" It is {' or '.join(right)}."
 
 
 def _weight(value: Any) -> int | None:
