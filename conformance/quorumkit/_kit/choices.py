@@ -33,6 +33,11 @@ def narrowed(options: Options, fixed: Choices) -> Options:
     return {name: (fixed[name],) if name in fixed else values for name, values in options.items()}
 
 
+def rivals(options: Options, choices: Choices, name: str) -> list[Choices]:
+    """These choices, with each other value for one of them."""
+    return [{**choices, name: value} for value in options[name] if value != choices[name]]
+
+
 def branches(
     options: Options, evaluate: Callable[[Choices], _Outcome]
 ) -> Iterator[tuple[Choices, _Outcome]]:

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple, Self
 
 import msgspec
+from msgspec.structs import replace
 
 from quorumkit._kit.checks import Assertion
 from quorumkit._kit.matching import Difference, difference, select
@@ -10,7 +11,7 @@ from quorumkit._kit.profile import Level, Shape, Unspecified
 from quorumkit._kit.suites import Suite
 from quorumkit._kit.transports import Claim, Traits
 from quorumkit._kit.transports.wire import NOT_IMPLEMENTED
-from quorumkit._kit.values import ABSENT, JsonPath, Result, Results, Steps
+from quorumkit._kit.values import ABSENT, Choices, JsonPath, Result, Results, Steps
 
 _encode = msgspec.json.Encoder(order="deterministic").encode
 
@@ -37,6 +38,10 @@ class Judge(msgspec.Struct, frozen=True):
     @classmethod
     def over(cls, traits: Traits, suite: Suite, claim: Claim) -> Self:
         return cls(suite, claim, traits.runs_command, traits.secrets)
+
+    def under(self, choices: Choices) -> Self:
+        """The judge of an implementation that makes these choices instead."""
+        return replace(self, claim=replace(self.claim, choices=choices))
 
     def expected_results(self, steps: Steps) -> Results:
         return self.suite.expected_results(steps, self.claim.features, self.claim.choices)

@@ -1,18 +1,19 @@
 import contextlib
 import gzip
 import json
+from functools import partial
 from pathlib import Path
 
 import pytest
 
-from quorumkit._kit.choices import defaults
+from quorumkit._kit.choices import branches, defaults
 from quorumkit._kit.editions import DRAWS, NEWEST
 from quorumkit._kit.judge import PASSED, Judge
 from quorumkit._kit.plan import Settings, is_claimed
 from quorumkit._kit.run_generated import context_for
 from quorumkit._kit.transports import Claim
-from quorumkit.plugin import Scope, Unspecified
-from quorumkit.profiles.motion import PROFILE
+from quorumkit.plugin import Context, Scope, Unspecified
+from quorumkit.profiles.motion import PROFILE, sweeps
 from quorumkit.profiles.motion.steps import (
     NARROW,
     WIDE,
@@ -141,6 +142,16 @@ def test_the_reference_agrees_with_the_recorded_results_of_real_contracts():
         judge, steps = judge_of(row["features"], row["choices"]), row["steps"]
         assert judge.level_of(steps)
         assert judge.scenario(steps, judge.expected_results(steps), row["results"]) == PASSED
+
+
+@pytest.mark.parametrize("name", ["orders", "look_alikes", "deadlines"])
+def test_a_sweep_that_ignores_the_choices_is_specified_under_all_of_them(name):
+    context = Context(
+        features=frozenset(PROFILE.features), choices=DEFAULTS, deep=False, random=None
+    )
+    for steps in getattr(sweeps, name).scenarios(context):
+        scopes = branches(PROFILE.choices, partial(PROFILE.classify, steps))
+        assert {scope.level for _, scope in scopes} == {"MUST"}
 
 
 @pytest.mark.parametrize("choices", [*varied_choices("motion")[:2], CERTAIN])

@@ -42,10 +42,11 @@ class Wiretap:
 
     def connect(self) -> Connection:
         connection = self.transport.connect()
-        if not self.lines:
-            shown = hidden_in(msgspec.to_builtins(connection.hello), self.traits.secrets)
-            hello = msgspec.json.encode(shown)
-            self.lines.extend(["On the wire:", _line(">", wire.HELLO), _line("<", hello)])
+        if self.lines:
+            return connection  # Later ones confirm a failure, or look for better choices.
+        shown = hidden_in(msgspec.to_builtins(connection.hello), self.traits.secrets)
+        hello = msgspec.json.encode(shown)
+        self.lines.extend(["On the wire:", _line(">", wire.HELLO), _line("<", hello)])
         return _Tapped(connection.hello, connection, self)
 
     def note(self, claim: Claim, steps: Steps, reply: Reply) -> None:

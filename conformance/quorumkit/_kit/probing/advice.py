@@ -1,11 +1,12 @@
 """Suggests other choices after a failure, if the implementation plainly makes those instead."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from msgspec.structs import replace
 
 from quorumkit._kit.checks import Check
+from quorumkit._kit.choices import rivals
 from quorumkit._kit.judge import Judge
 from quorumkit._kit.probing.choosing import Chooser
 from quorumkit._kit.probing.witness import Witness
@@ -37,7 +38,7 @@ class Adviser:
     def _advised(self, failure: Failure) -> Failure:
         if not (failure.difference and self._depends_on_a_choice(failure) and self._better):
             return failure
-        if not self._chooser.passes(self._better, failure.steps):
+        if not self._chooser.comparer.passes(self._better, failure.steps):
             return failure
         own = self._judge.claim.choices
         changes = [f"{name}={value}" for name, value in self._better.items() if value != own[name]]
@@ -49,16 +50,10 @@ class Adviser:
 
     def _depends_on_a_choice(self, failure: Failure) -> bool:
         """Whether another value of some choice expects another result. It sends nothing."""
-        steps, judge = failure.steps, self._judge
+        steps, judge, options = failure.steps, self._judge, self._judge.suite.profile.choices
         expected = judge.level_of(steps) and judge.expected_results(steps)[-1]
+        others = (each for name in options for each in rivals(options, judge.claim.choices, name))
         return any(
             other.level_of(steps) and other.expected_results(steps)[-1] != expected
-            for other in self._neighbours()
+            for other in map(judge.under, others)
         )
-
-    def _neighbours(self) -> Iterator[Judge]:
-        claim = self._judge.claim
-        for name, values in self._judge.suite.profile.choices.items():
-            for value in (value for value in values if value != claim.choices[name]):
-                choices = {**claim.choices, name: value}
-                yield replace(self._judge, claim=replace(claim, choices=choices))

@@ -15,15 +15,13 @@ from quorumkit._kit.checks import Assertion, Check
 from quorumkit._kit.judge import PASSED, Judge
 from quorumkit._kit.matching import each_right_value, select, visible
 from quorumkit._kit.probing.choosing import Chooser
-from quorumkit._kit.probing.witness import Witness
+from quorumkit._kit.probing.witness import LONGEST_SCENARIO, Witness
 from quorumkit._kit.profile import Unspecified
 from quorumkit._kit.transports import Crash
 from quorumkit._kit.values import Choices, Results, Steps
 
 _MOST_ROWS = 24
-_MOST_COSTLY_ROWS = 6
 _FIRST_LOOK = 4
-_LONGEST = 40
 
 
 class Trial(NamedTuple):
@@ -55,7 +53,7 @@ def trial_of(feature: str | None, judge: Judge, checks: Sequence[Check], witness
     if rows and not any(_is_answered(row, judge, witness) for row in rows[:_FIRST_LOOK]):
         crash = witness.last_crash
         return Trial(obstacle=crash.message if crash else "it answers `not-implemented`")
-    most = _MOST_COSTLY_ROWS if witness.transport.traits.sample else _MOST_ROWS
+    most = witness.affords(_MOST_ROWS)
     if any(row.check.choices for row in rows[:most]):
         choices = Chooser(judge, checks, witness).nearest(judge.claim.choices)
         rows = [row for row in rows if row.check.choices.items() <= choices.items()]
@@ -76,7 +74,7 @@ def _rows(feature: str | None, judge: Judge, checks: Sequence[Check]) -> list[_R
         and check.features <= judge.claim.features
         and (feature in check.features if feature else not check.features)
         for each in check.assertions
-        if each.step < _LONGEST
+        if each.step < LONGEST_SCENARIO
     ]
     Random(0).shuffle(rows)
     rows.sort(key=lambda row: (row.check.level, bool(row.check.choices)))
@@ -84,10 +82,10 @@ def _rows(feature: str | None, judge: Judge, checks: Sequence[Check]) -> list[_R
 
 
 def _is_answered(row: _Row, judge: Judge, witness: Witness) -> bool:
-    reply = witness.reply(judge.claim, row.assertion.scenario.steps)
-    if reply is None or isinstance(reply, Crash):
+    results = witness.results(judge.claim, row.assertion.scenario.steps)
+    if results is None:
         return False
-    return bool(judge.claim.omits) or not judge.assertion(row.assertion, reply).unsupported
+    return bool(judge.claim.omits) or not judge.assertion(row.assertion, results).unsupported
 
 
 def _is_passed(row: _Row, judge: Judge, witness: Witness) -> bool | None:
@@ -103,11 +101,11 @@ def _is_passed(row: _Row, judge: Judge, witness: Witness) -> bool | None:
 
 def _is_heeded(row: _Row, judge: Judge, witness: Witness) -> bool:
     """Whether the feature changes the part of the answer that the row is about, rightly or not."""
-    assertion, reply = row.assertion, witness.reply(judge.claim, row.assertion.scenario.steps)
-    if row.without is None or not isinstance(reply, list) or any("error" in each for each in reply):
+    assertion, reply = row.assertion, witness.results(judge.claim, row.assertion.scenario.steps)
+    if row.without is None or reply is None or any("error" in each for each in reply):
         return False
-    plain = witness.reply(judge.claim, list(filter(None, row.without)))
-    if not isinstance(plain, list):
+    plain = witness.results(judge.claim, list(filter(None, row.without)))
+    if plain is None:
         return False
     shape = judge.suite.profile.operations[row.without[-1]["op"]].result
     paths = [assertion.at] if assertion.at else [(key,) for key in assertion.expect]

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from click import style
 
-from quorumkit._kit.probing.choosing import Finding, Test
+from quorumkit._kit.probing.choosing import Finding
+from quorumkit._kit.probing.comparing import Test
 from quorumkit._kit.probing.features import Trial
 from quorumkit._kit.probing.probe import Probed
 from quorumkit._kit.report.display import as_written, brief, clipped, printable, shortened

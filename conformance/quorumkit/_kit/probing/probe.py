@@ -60,7 +60,7 @@ def probe(corpus: Corpus, transport: Transport, profiles: Sequence[str]) -> dict
 def _probe(
     corpus: Corpus, profile: str, declared: Declared, witness: Witness, *, is_sure: bool
 ) -> Probed:
-    suite, traits = corpus.suites[profile], witness.transport.traits
+    suite, traits = corpus.suites[profile], witness.traits
     checks = list(corpus.checks.values())
     omits = frozenset(declared.omits or ()) - {"error"}
 

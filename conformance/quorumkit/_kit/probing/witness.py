@@ -6,16 +6,20 @@ import msgspec
 
 from quorumkit._kit.session import GaveUp, Session
 from quorumkit._kit.transports import Claim, Connection, Crash, Reply, Transport
-from quorumkit._kit.values import Steps
+from quorumkit._kit.values import Results, Steps
 
+LONGEST_SCENARIO = 40
+"""In steps. A longer one is slow, and shows nothing that a short one cannot."""
+_MOST_IF_COSTLY = 6
 _COST = {"crash": 1, "protocol": 1, "hang": 3, "fault": 0}
 _PATIENCE = 3
-"""How much a restart or a time-out may cost in all, before one question is given up."""
+"""What its crashes may cost in all, before one question is given up."""
 
 
 class Witness:
     def __init__(self, transport: Transport, connection: Connection | None = None) -> None:
-        self.transport = transport
+        self.traits = transport.traits
+        self._transport = transport
         self.last_crash: Crash | None = None
         self._session = Session(transport, connection)
         self._replies: dict[bytes, Reply] = {}
@@ -31,6 +35,14 @@ class Witness:
         """Forgives the crashes so far, since they were about something else."""
         self._patience = _PATIENCE
         self.last_crash = None
+
+    def affords(self, scenarios: int) -> int:
+        """How many of so many to send for one question: few, where each one costs a process."""
+        return _MOST_IF_COSTLY if self.traits.sample else scenarios
+
+    def results(self, claim: Claim, steps: Steps) -> Results | None:
+        reply = self.reply(claim, steps)
+        return None if isinstance(reply, Crash) else reply
 
     def reply(self, claim: Claim, steps: Steps) -> Reply | None:
         """The reply, or `None` for a new scenario once this question has crashed it too often."""
@@ -50,5 +62,5 @@ class Witness:
             return self._session.run_one(claim, steps)
         except GaveUp:
             self._session.close()
-            self._session = Session(self.transport)
+            self._session = Session(self._transport)
             return self._session.run_one(claim, steps)
