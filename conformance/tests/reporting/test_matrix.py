@@ -3,7 +3,7 @@ from msgspec.structs import replace
 
 from quorumkit._kit.report.html import matrix_to_html
 from quorumkit._kit.report.matrix import compare, matrix_to_markdown
-from quorumkit._kit.report.model import Implementation
+from quorumkit._kit.report.model import Claims, Implementation
 from tests_support.sample_reports import mixed, passing
 
 OTHER = Implementation(name="other")
@@ -33,6 +33,14 @@ def test_what_is_not_claimed_or_not_in_a_corpus_is_never_a_pass():
     own = matrix.profiles["vote"]
     assert own.columns == matrix.columns[::2]
     assert [entry.text for entry in own.rows[-1].entries] == ["pass", "not in its corpus"]
+
+
+def test_each_of_many_choices_has_a_row_of_its_own():
+    reports = [
+        passing(claims={"vote": Claims(features=[], choices=dict.fromkeys("abcde", value))})
+        for value in ("up", "down")
+    ]
+    assert "| Choice c | up | down |" in matrix_to_markdown(of(*reports))
 
 
 def test_equal_implementations_are_told_apart_by_file_and_then_by_place():

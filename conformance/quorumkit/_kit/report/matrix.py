@@ -9,7 +9,7 @@ from typing import NamedTuple
 from quorumkit._kit.report import wording
 from quorumkit._kit.report.gfm import code, document, literal, prose, specified, table
 from quorumkit._kit.report.grading import checks_of_profile, verdict
-from quorumkit._kit.report.model import Report, RequirementReport
+from quorumkit._kit.report.model import Claims, Report, RequirementReport
 
 
 class Entry(NamedTuple):
@@ -46,6 +46,7 @@ class Matrix:
 
 
 _NOT_CLAIMED = Entry("not claimed")
+_MOST_CHOICES_IN_A_ROW = 4
 
 
 def compare(named: Sequence[tuple[str, Report]]) -> Matrix:
@@ -128,12 +129,22 @@ def _claims(reports: Sequence[Report], profile: str) -> Iterator[Row]:
     claims = [report.claims[profile] for report in reports]
     lists = {
         "Features": [claim.features for claim in claims],
-        "Choices": [wording.choices(claim) for claim in claims],
+        **_choices(claims),
         "Omits": [claim.omits for claim in claims],
     }
     for label, each in lists.items():
         if any(each):
             yield Row(label, [Entry(", ".join(words) or "none") for words in each])
+
+
+def _choices(claims: Sequence[Claims]) -> dict[str, list[list[str]]]:
+    """A few choices share a row. Many would be unreadable there, so each gets its own."""
+    names = dict.fromkeys(name for claim in claims for name in claim.choices)
+    if len(names) <= _MOST_CHOICES_IN_A_ROW:
+        return {"Choices": list(map(wording.choices, claims))}
+    return {
+        f"Choice {name}": [[each.choices.get(name, "none")] for each in claims] for name in names
+    }
 
 
 def _statuses(reports: Sequence[Report], profile: str) -> Iterator[Row]:
