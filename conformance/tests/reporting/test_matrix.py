@@ -37,7 +37,9 @@ def test_what_is_not_claimed_or_not_in_a_corpus_is_never_a_pass():
 
 def test_each_of_many_choices_has_a_row_of_its_own():
     reports = [
-        passing(claims={"vote": Claims(features=[], choices=dict.fromkeys("abcde", value))})
+        passing(
+            claims={"vote": Claims(features=[], choices=dict.fromkeys("abcde", value), omits=[])}
+        )
         for value in ("up", "down")
     ]
     assert "| Choice c | up | down |" in matrix_to_markdown(of(*reports))
