@@ -14,6 +14,7 @@ from quorumkit._kit.run_generated import context_for, swept
 from quorumkit._kit.values import Choices, Steps
 
 _FROM_EACH_SWEEP = 40
+_ENOUGH_TESTS = 4
 _MOST_ROUNDS = 4
 
 
@@ -78,10 +79,10 @@ class Chooser:
         return Finding(best[name], "unanswered" if could_tell else "unobservable", tests)
 
     def _tests(self, ours: Choices, theirs: Choices, name: str, *, with_sweeps: bool) -> list[Test]:
-        """The tests of one choice. Sweeps are slow to search, so fixtures come first."""
+        """The tests of one choice. Sweeps are slow to search, so they only add to too few."""
         tests = self.comparer.tests(ours, theirs, self._fixtures_on(name))
-        if with_sweeps and not tests:
-            return self.comparer.tests(ours, theirs, self._sweeps(ours))
+        if with_sweeps and len(tests) < _ENOUGH_TESTS:
+            tests += self.comparer.tests(ours, theirs, self._sweeps(ours))
         return tests
 
     def _fixtures_on(self, choice: str) -> list[Steps]:
