@@ -11,7 +11,6 @@ from typing import NamedTuple
 from mutation.workers import mapped
 from quorumkit._kit.blame import Blame, FixtureIndex
 from quorumkit._kit.checks import Check
-from quorumkit._kit.choices import defaults
 from quorumkit._kit.corpus import generated_checks
 from quorumkit._kit.diagnose import Diagnosis
 from quorumkit._kit.editions import NEWEST
@@ -22,8 +21,8 @@ from quorumkit._kit.plan import Settings, is_claimed
 from quorumkit._kit.run_generated import context_for, swept
 from quorumkit._kit.session import Session
 from quorumkit._kit.suites import Suite
-from quorumkit._kit.transports import Claim, Transport
-from quorumkit._kit.transports.inprocess import InProcess, claimable_features
+from quorumkit._kit.transports import Transport
+from quorumkit._kit.transports.inprocess import InProcess, full_claim
 from quorumkit.plugin import Fault, Level, Steps
 
 STEPS_OF_A_SWEEP = 1200
@@ -53,10 +52,7 @@ class _Sample:
     """Some scenarios of each sweep, under the choices of one fault."""
 
     def __init__(self, suite: Suite, fault: Fault) -> None:
-        features = frozenset(claimable_features(suite.profile))
-        claim = Claim(
-            suite.profile.name, features, {**defaults(suite.profile.choices), **fault.choices}
-        )
+        claim = full_claim(suite.profile, fault.choices)
         self._judge = Judge(suite, claim)
         self._index = FixtureIndex(self._judge, NEWEST)
         self._sweeps = [

@@ -13,15 +13,14 @@ from mutation.reference import Line, traced
 from mutation.trials import FixtureTrial, InvariantTrial, SweepTrial, fingerprint
 from mutation.workers import mapped
 from quorumkit._kit.checks import Assertion, Check, Scenario
-from quorumkit._kit.choices import Options, branches, defaults, narrowed
+from quorumkit._kit.choices import Options, branches, narrowed
 from quorumkit._kit.editions import NEWEST
 from quorumkit._kit.judge import Judge
 from quorumkit._kit.oracles import InvariantOracle
 from quorumkit._kit.plan import Settings
 from quorumkit._kit.run_generated import context_for, drawn, swept
 from quorumkit._kit.suites import Suite
-from quorumkit._kit.transports import Claim
-from quorumkit._kit.transports.inprocess import claimable_features
+from quorumkit._kit.transports.inprocess import full_claim
 from quorumkit.plugin import Choices, Invariant, Steps
 
 
@@ -51,7 +50,7 @@ def fixture_cases(suite: Suite, checks: Sequence[Check]) -> list[Case]:
         ]
         # A mutant may read a choice that the reference does not, so every value occurs as well.
         for choices in [*read, *_covering(options)]:
-            judge = _judge(suite, {**defaults(options), **choices})
+            judge = Judge(suite, full_claim(suite.profile, {**scenario.choices, **choices}))
             cases.append(_fixture_case(judge, scenario.steps, assertions))
     distinct: dict[object, Case] = {}
     for case in cases:
@@ -62,7 +61,7 @@ def fixture_cases(suite: Suite, checks: Sequence[Check]) -> list[Case]:
 def generated_cases(suite: Suite, checks: Sequence[Check], jobs: int) -> list[Case]:
     """Each sweep and invariant at standard depth, under each value of every choice."""
     runs = [
-        (_judge(suite, choices), check)
+        (Judge(suite, full_claim(suite.profile, choices)), check)
         for check in checks
         if check.generator
         for choices in _covering(narrowed(suite.profile.choices, check.choices))
@@ -82,11 +81,6 @@ def _behaviour(case: Case) -> object:
     """Choices do not matter to a scenario that runs the same lines to the same answer."""
     assert isinstance(case.trial, FixtureTrial)
     return case.checks, case.lines, case.trial.request, case.trial.right_answer
-
-
-def _judge(suite: Suite, choices: Choices) -> Judge:
-    features = frozenset(claimable_features(suite.profile))
-    return Judge(suite, Claim(suite.profile.name, features, choices))
 
 
 def _covering(options: Options) -> Iterator[Choices]:

@@ -63,8 +63,7 @@ class Claims:
                 if suite.choice_problem(name, value):
                     raise _invalid_hello(str(suite.choice_problem(name, self._shown(value))))
                 choices[name] = value
-        omits = frozenset(declared.omits or ()) - {"error"}
-        return Claim(profile.name, frozenset(features), choices, omits)
+        return Claim(profile.name, frozenset(features), choices, declared.omitted)
 
     def _add_feature(self, override: str) -> None:
         owners, name = self._owners("feature", override, lambda profile: profile.features)

@@ -121,7 +121,7 @@ def one_of(*options: Any) -> dict[str, Any]:
 
 
 def each_right_value(expected: Any) -> list[Any]:
-    """Every plain value that an expected one allows: one, unless `one_of` is somewhere in it."""
+    """Every plain value that an expected one allows, without the keys that must be `ABSENT`."""
     if type(expected) is list:
         return list(map(list, product(*map(each_right_value, expected))))
     if not isinstance(expected, dict):

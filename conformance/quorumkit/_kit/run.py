@@ -39,6 +39,7 @@ class Run:
         self.corpus = corpus
         self._settings = settings
         self._entries: dict[str, CheckReport] = {}
+        self._advisers: dict[str, Adviser] = {}
         connection = transport.connect()
         self.session = Session(transport, connection)
         self._generated = GeneratedChecks(self.session, settings, corpus.edition)
@@ -54,11 +55,6 @@ class Run:
         self.judges = {
             name: Judge.over(transport.traits, corpus.suites[name], claim)
             for name, claim in self._claims.by_profile.items()
-        }
-        self._advisers = {
-            name: Adviser(judge, corpus.checks.values(), transport)
-            for name, judge in self.judges.items()
-            if judge.claim.choices
         }
 
     def __enter__(self) -> Self:
@@ -91,11 +87,14 @@ class Run:
     def advised(self, entries: Mapping[str, CheckReport]) -> dict[str, CheckReport]:
         """These entries, with the other choices that would mend their failures, if any fit."""
         advised = dict(entries)
-        for profile, adviser in self._advisers.items():
+        for profile, judge in self.judges.items():
             failed = {n: e for n, e in entries.items() if e.failures and e.profile == profile}
-            if failed and profile not in self.session.record.abandoned:
+            if failed and judge.claim.choices and profile not in self.session.record.abandoned:
+                if profile not in self._advisers:
+                    checks = self.corpus.checks.values()
+                    self._advisers[profile] = Adviser(judge, checks, self.session.transport)
                 with self.session.containing(profile, "the search for better choices"):
-                    advised |= adviser.advised(failed)
+                    advised |= self._advisers[profile].advised(failed)
         return advised
 
     def report(self, *, interrupted: bool = False) -> Report:

@@ -9,14 +9,13 @@ from hypothesis import strategies as st
 from mutation.blame import namings
 from mutation.scores import BlameScore
 from quorumkit._kit.blame import Blame, FixtureIndex
-from quorumkit._kit.choices import defaults
 from quorumkit._kit.editions import NEWEST
 from quorumkit._kit.failures import FailedCase
 from quorumkit._kit.judge import Judge
 from quorumkit._kit.oracles import compare
 from quorumkit._kit.suites import Suites
-from quorumkit._kit.transports import Claim, Crash
-from quorumkit._kit.transports.inprocess import claimable_features
+from quorumkit._kit.transports import Crash
+from quorumkit._kit.transports.inprocess import full_claim
 from tests_support import weighted
 from tests_support.fuzzing import json_values, with_a_part_replaced
 from tests_support.strength import report_on
@@ -59,9 +58,7 @@ def test_three_in_four_failures_of_a_sample_of_faults_are_rightly_named(profile)
 @functools.cache
 def fixture_index(profile):
     suite = SUITES[profile]
-    features = frozenset(claimable_features(suite.profile))
-    judge = Judge(suite, Claim(profile, features, defaults(suite.profile.choices)))
-    return FixtureIndex(judge, NEWEST)
+    return FixtureIndex(Judge(suite, full_claim(suite.profile, {})), NEWEST)
 
 
 @pytest.mark.parametrize("profile", SUITES)

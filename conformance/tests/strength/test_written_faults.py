@@ -2,7 +2,6 @@ import statistics
 
 import pytest
 
-from quorumkit._kit.choices import defaults
 from quorumkit._kit.editions import NEWEST
 from quorumkit._kit.failures import FailedCase
 from quorumkit._kit.judge import Judge
@@ -11,8 +10,7 @@ from quorumkit._kit.plan import Settings
 from quorumkit._kit.run_generated import context_for, drawn
 from quorumkit._kit.session import Session
 from quorumkit._kit.suites import Suites
-from quorumkit._kit.transports import Claim
-from quorumkit._kit.transports.inprocess import InProcess, claimable_features
+from quorumkit._kit.transports.inprocess import InProcess, full_claim
 from tests_support.strength import corpus_of, failing, report_on
 
 SUITES = Suites()
@@ -46,15 +44,13 @@ def test_each_of_five_or_more_invariants_catches_a_written_fault(profile):
 
 def _violates(fault, check, suite):
     """Stops at the first violation, since shrinking it would take most of the time."""
-    profile = suite.profile
-    choices = defaults(profile.choices) | dict(fault.choices)
-    judge = Judge(suite, Claim(profile.name, frozenset(claimable_features(profile)), choices))
+    judge = Judge(suite, full_claim(suite.profile, fault.choices))
+    if not check.choices.items() <= judge.claim.choices.items():
+        return False
     context = context_for(check, judge, Settings())
     oracle = InvariantOracle(judge, check.level, check.generator, context)
-    with Session(InProcess.faulty(profile, fault)) as session:
+    with Session(InProcess.faulty(suite.profile, fault)) as session:
         outcomes = (
             oracle.attempt(each, session) for each in drawn(check.generator, context, NEWEST)
         )
-        return check.choices.items() <= choices.items() and any(
-            isinstance(outcome, FailedCase) for outcome in outcomes
-        )
+        return any(isinstance(outcome, FailedCase) for outcome in outcomes)

@@ -77,9 +77,11 @@ def _unknown_keys(expected: Any, shape: Shape) -> Iterator[str]:
         for part in expected:
             yield from _unknown_keys(part, part_of(shape, 0))
     for key, part in expected.items() if isinstance(expected, dict) else ():
-        if key.startswith("$"):
-            for inner in part if key == "$one_of" else [[part] if key == "$contains" else part]:
-                yield from _unknown_keys(inner, shape)
+        if key == "$one_of":
+            for option in part:
+                yield from _unknown_keys(option, shape)
+        elif key.startswith("$"):
+            yield from _unknown_keys([part] if key == "$contains" else part, shape)
         elif key in shape.keys or shape.each or not shape.keys:
             yield from _unknown_keys(part, part_of(shape, key))
         elif not shape.open:

@@ -18,7 +18,7 @@ from quorumkit._kit.probing.choosing import Chooser
 from quorumkit._kit.probing.witness import LONGEST_SCENARIO, Witness
 from quorumkit._kit.profile import Unspecified
 from quorumkit._kit.transports import Crash
-from quorumkit._kit.values import Choices, Results, Steps
+from quorumkit._kit.values import Choices, Results, Steps, without
 
 _MOST_ROWS = 24
 _FIRST_LOOK = 4
@@ -68,7 +68,7 @@ def trial_of(feature: str | None, judge: Judge, checks: Sequence[Check], witness
 def _rows(feature: str | None, judge: Judge, checks: Sequence[Check]) -> list[_Row]:
     """The rows that tell most: a mix of the feature's fixtures, those for any choices first."""
     rows = [
-        _Row(check, each, _without(feature, check, each, judge) if feature else None)
+        _Row(check, each, _stripped(feature, check, each, judge) if feature else None)
         for check in checks
         if check.profile == judge.claim.profile
         and check.features <= judge.claim.features
@@ -128,7 +128,7 @@ def _passes_without(feature: str, row: _Row, judge: Judge) -> bool:
     return judge.assertion(row.assertion, [*padded[:-1], last]) == PASSED
 
 
-def _without(feature: str, check: Check, assertion: Assertion, judge: Judge) -> Steps | None:
+def _stripped(feature: str, check: Check, assertion: Assertion, judge: Judge) -> Steps | None:
     """Leaves out one optional field or one operation, so that the feature is not needed."""
     steps = assertion.scenario.steps[: assertion.step + 1]
     operations, choices = judge.suite.profile.operations, _choices_for(check, judge)
@@ -136,7 +136,7 @@ def _without(feature: str, check: Check, assertion: Assertion, judge: Judge) -> 
     keys = dict.fromkeys(k for step in steps for k in step if k in operations[step["op"]].optional)
     candidates = [
         steps,
-        *([{k: v for k, v in step.items() if k != key} for step in steps] for key in keys),
+        *([without(step, key) for step in steps] for key in keys),
         *([{} if step["op"] == op else step for step in steps] for op in ops),
     ]
     for kept in candidates:

@@ -62,10 +62,10 @@ def _probe(
 ) -> Probed:
     suite, traits = corpus.suites[profile], witness.traits
     checks = list(corpus.checks.values())
-    omits = frozenset(declared.omits or ()) - {"error"}
+    usual = defaults(suite.profile.choices)
 
     def judge_with(features: set[str]) -> Judge:
-        claim = Claim(profile, frozenset(features), defaults(suite.profile.choices), omits)
+        claim = Claim(profile, frozenset(features), usual, declared.omitted)
         return Judge.over(traits, suite, claim)
 
     basics = trial_of(None, judge_with(set()), checks, witness)
@@ -83,7 +83,6 @@ def _probe(
             trials[feature] = trial_of(feature, judge_with(found | {feature}), checks, witness)
         if Probed(declared, basics, trials).has(feature):
             found.add(feature)
-    judge = judge_with(found)
-    choices = Chooser(judge, checks, witness).findings(judge.claim.choices)
+    choices = Chooser(judge_with(found), checks, witness).findings(usual)
     in_order = {feature: trials[feature] for feature in needs if feature in trials}
     return Probed(declared, basics._replace(obstacle=""), in_order, choices)

@@ -24,6 +24,11 @@ class Declared(Struct, frozen=True):
     choices: dict[str, Any] | None = None
     omits: list[str] | None = None
 
+    @property
+    def omitted(self) -> frozenset[str]:
+        """The fields that are not compared. A result's `error` always is."""
+        return frozenset(self.omits or ()) - {"error"}
+
 
 class Hello(Struct, frozen=True):
     protocol: int | float

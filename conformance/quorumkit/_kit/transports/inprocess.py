@@ -8,12 +8,13 @@ from typing import Self
 from msgspec import Struct
 
 from _quorumkit_common import __version__
+from quorumkit._kit.choices import defaults
 from quorumkit._kit.corpus import Corpus
 from quorumkit._kit.profile import Engine, Fault, Profile
 from quorumkit._kit.report.model import REFERENCE_NAME
 from quorumkit._kit.suites import Suites
 from quorumkit._kit.transports import Claim, Crash, Declared, Hello, Identity, Reply, Traits
-from quorumkit._kit.values import Steps
+from quorumkit._kit.values import Choices, Steps
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +37,12 @@ class InProcess:
 
 def claimable_features(profile: Profile) -> list[str]:
     return [feature for feature in profile.features if feature not in profile.command_features]
+
+
+def full_claim(profile: Profile, choices: Choices) -> Claim:
+    """Every claimable feature, with these choices and the defaults of the others."""
+    features = frozenset(claimable_features(profile))
+    return Claim(profile.name, features, {**defaults(profile.choices), **choices})
 
 
 class _Engines(Struct, frozen=True):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from itertools import combinations
 
-from quorumkit.plugin import Mismatch, Step, Steps
+from quorumkit.plugin import Mismatch, Step, Steps, without
 from quorumkit.profiles.motion.scope import History
 from quorumkit.profiles.motion.steps import CHANGES, NARROW, advance, init
 from quorumkit_reference.protocol.motion import CHOICES, run
@@ -105,7 +105,7 @@ def _more_ordinary(steps: Steps) -> Iterator[Steps]:
         plain = [
             {**step, "vote": "reject"} if step.get("vote") == "veto" else step for step in rest
         ]
-        yield [{key: part for key, part in start.items() if key != "veto"}, *plain]
+        yield [without(start, "veto"), *plain]
     for index, step in enumerate(rest):
         before, after = rest[:index], rest[index + 1 :]
         if step["op"] == "reweigh":
