@@ -4,7 +4,7 @@ from tests_support.samples import HALF_APPROVES, TIE, adapter
 def test_a_check_is_shown_in_full(kit):
     printed = kit("explain", TIE).out
     for part in (
-        "Protects: ",
+        "Protects against: ",
         "Defined at fixtures/threshold/",
         "THR-11 (MUST)",
         "evaluate {",

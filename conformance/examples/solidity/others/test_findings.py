@@ -58,7 +58,7 @@ def test_it_conforms(name: str, tmp_path: Path) -> None:
 def test_a_known_bug_is_one_short_finding(name: str, requirement: str, tmp_path: Path) -> None:
     report = run(name, tmp_path, status=1)
     assert (report.verdict, unmet(report)) == ("fails", {requirement: "fail"})
-    [[shown, *_]] = causes(report)
+    [(_, [shown, *_])] = causes(report)
     assert len(shown.failure.steps) <= 7
 
 

@@ -53,7 +53,7 @@ def _requirement_lines(requirement: Requirement, spec: Spec, corpus: Corpus) -> 
 def _check_lines(check: Check, corpus: Corpus) -> Iterator[str]:
     yield printable(check.name)
     yield f"  A {check.level} {check.kind} of the profile {check.profile}"
-    yield from wrapped(f"Protects: {check.protects}")
+    yield from wrapped(f"Protects against: {check.protects}")
     yield from _needs(check)
     yield printable(f"  Defined at {check.source}")
     yield ""

@@ -1,10 +1,8 @@
 """Groups the failures of a report by their cause, the gravest first."""
 
-import re
-import shlex
 from typing import NamedTuple
 
-from quorumkit._kit.report.model import STATUSES, CheckReport, Failure, Report
+from quorumkit._kit.report.model import STATUSES, Cause, CheckReport, Failure, Report
 
 
 class Symptom(NamedTuple):
@@ -13,8 +11,34 @@ class Symptom(NamedTuple):
     failure: Failure
 
 
-def causes(report: Report) -> list[list[Symptom]]:
-    """Groups the failures, wrong approvals first. Each group starts with its clearest one."""
+class Group(NamedTuple):
+    """A cause, with its failures. The clearest is first."""
+
+    cause: Cause
+    symptoms: list[Symptom]
+
+    @property
+    def lead(self) -> Symptom:
+        return self.symptoms[0]
+
+
+def causes(report: Report) -> list[Group]:
+    """The report's causes, the gravest first."""
+    if report.causes is None:
+        return _by_requirement(report)
+    return [
+        Group(
+            cause,
+            [
+                Symptom(name, report.checks[name], report.checks[name].failures[place])
+                for name, place in cause.failures
+            ],
+        )
+        for cause in report.causes
+    ]
+
+
+def _by_requirement(report: Report) -> list[Group]:
     symptoms = [
         Symptom(name, check, failure)
         for name, check in report.checks.items()
@@ -32,7 +56,17 @@ def causes(report: Report) -> list[list[Symptom]]:
             groups.append(group := [])
             group_of.update(dict.fromkeys(keys, group))
         group.append(symptom)
-    return groups
+    return [
+        Group(
+            Cause(
+                requirements=group[0].failure.requirements,
+                checks=list(dict.fromkeys(each.name for each in group)),
+                failures=[(name, check.failures.index(failure)) for name, check, failure in group],
+            ),
+            group,
+        )
+        for group in groups
+    ]
 
 
 def _gravity(symptom: Symptom) -> tuple[bool, bool, int, bool, int]:
@@ -44,13 +78,6 @@ def _gravity(symptom: Symptom) -> tuple[bool, bool, int, bool, int]:
         check.kind != "fixture",
         len(str(failure.steps)),
     )
-
-
-def rerun_command(report: Report, name: str) -> str:
-    """The command that runs just this check."""
-    # Many strings have an apostrophe, which `shlex` quotes in a way that is hard to read.
-    quoted = f'"{name}"' if re.fullmatch(r"[\w ,.:-]*('[\w ,.:-]*)+", name) else shlex.quote(name)
-    return f"{shlex.join(report.run.base_command)} --check {quoted}"
 
 
 def remarks(failure: Failure) -> list[str]:

@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from quorumkit._kit.report import wording
-from quorumkit._kit.report.causes import Symptom, causes, rerun_command
+from quorumkit._kit.report.causes import Symptom, causes
 from quorumkit._kit.report.display import printable, shortened
 from quorumkit._kit.report.grading import blocks
 from quorumkit._kit.report.markdown import to_markdown
 from quorumkit._kit.report.model import CheckReport, Report
+from quorumkit._kit.report.rerun import rerun_command
 
 _MOST_OF_A_LEVEL = 10
 """GitHub shows no more for one step."""
@@ -55,7 +56,7 @@ def _annotations(report: Report) -> Iterator[_Annotation]:
         yield _Annotation("error", "Not run", _first(report.not_run))
     if report.stale:
         yield _Annotation("error", "The baseline is stale", _first(report.stale))
-    for group in causes(report):
+    for _, group in causes(report):
         yield _cause(report, group)
     unsupported = [
         name

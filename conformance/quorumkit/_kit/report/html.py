@@ -15,7 +15,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from quorumkit._kit.report import display, wording
-from quorumkit._kit.report.causes import Symptom, causes, remarks, rerun_command
+from quorumkit._kit.report.causes import Symptom, causes, remarks
 from quorumkit._kit.report.display import printable
 from quorumkit._kit.report.grading import checks_of_profile, counts, verdict
 from quorumkit._kit.report.matrix import Matrix
@@ -28,6 +28,7 @@ from quorumkit._kit.report.model import (
     Verdict,
 )
 from quorumkit._kit.report.plot import bar_scale, plot
+from quorumkit._kit.report.rerun import rerun_command
 from quorumkit.figures import Bars, Grid
 
 
@@ -39,7 +40,7 @@ def matrix_to_html(matrix: Matrix) -> str:
     return page("matrix.html", matrix=matrix)
 
 
-_STYLES = ("base.css", "report.css", "figures.css", "media.css")
+_STYLES = ("base.css", "report.css", "figures.css", "matrix.css", "media.css")
 _REQUIREMENT_ID = re.compile(r"[A-Z][A-Z0-9]*-[0-9]+")
 
 
@@ -152,9 +153,11 @@ class Contents:
         self.counts = counts(report.checks.values())
         self.sections = [_section(report, name) for name in _profiles(report)]
         self.causes = causes(report)
-        self.causes_in_full = len(_fitting([g[0] for g in self.causes[:_MOST_CAUSES_IN_FULL]]))
+        self.causes_in_full = len(_fitting([g.lead for g in self.causes[:_MOST_CAUSES_IN_FULL]]))
         # One failure of each cause comes before a second of any.
-        ranked = sorted((e for group in self.causes for e in enumerate(group)), key=lambda e: e[0])
+        ranked = sorted(
+            (e for group in self.causes for e in enumerate(group.symptoms)), key=lambda e: e[0]
+        )
         candidates = [symptom for _, symptom in ranked[:_MOST_CHECKS_IN_FULL]]
         self.checks_in_full = {symptom.name for symptom in _fitting(candidates)}
 

@@ -51,7 +51,7 @@ def _tag(check: CheckReport, report: Report) -> str:
 
 def _details(report: Report) -> Mapping[str, str]:
     """The full text of as many failures as there is room for, one of each cause first."""
-    groups = causes(report)
+    groups = [group.symptoms for group in causes(report)]
     details: dict[str, str] = {}
     room = _ROOM_FOR_STEPS
     for symptom in [group[0] for group in groups] + [s for group in groups for s in group[1:]]:

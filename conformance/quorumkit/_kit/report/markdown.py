@@ -69,7 +69,7 @@ def _profile_cells(report: Report, profile: str) -> Iterator[str]:
 
 
 def _causes(report: Report) -> list[str]:
-    groups = [group for group in causes(report) if group[0].check.status != "known"]
+    groups = [group for _, group in causes(report) if group[0].check.status != "known"]
     shown = (_cause(report, group) for group in groups[:_MOST_CAUSES])
     heading = "### Failures by cause" if groups else ""
     return [heading, *_fitted(shown, len(groups), _ROOM_FOR_CAUSES, "cause")]

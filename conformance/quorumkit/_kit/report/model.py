@@ -54,6 +54,21 @@ class Failure(_Part, frozen=True, kw_only=True):
     figures: list[Figure] = []
 
 
+class Cause(_Part, frozen=True, kw_only=True):
+    """One bug, as far as the failures tell, with all that fails because of it."""
+
+    requirements: list[str]
+    """What the bug breaks."""
+    checks: list[str]
+    """The checks that it fails, the clearest first."""
+    failures: list[tuple[str, int]]
+    """Each of its failures, as a check string and a place in that check's `failures`."""
+    consequences: list[str] = []
+    """The other requirements of those checks, which only suffer from it."""
+    behaves_like: str = ""
+    """The mistake of a written fault that gives the same wrong answers."""
+
+
 class Cases(_Part, frozen=True, kw_only=True):
     passed: int = 0
     failed: int = 0
@@ -120,6 +135,8 @@ class RequirementReport(_Part, frozen=True, kw_only=True):
     """Some of its claimed checks ran, and some did not."""
     untested: bool = False
     """It binds the implementation, and the corpus has no check of it under these claims."""
+    consequence_of: list[str] = []
+    """Its checks fail only through the bugs that break these other requirements."""
 
 
 class Claims(Struct, frozen=True, kw_only=True):
@@ -177,6 +194,8 @@ class Report(Struct, frozen=True, kw_only=True):
     not_run: list[str] = []
     """What the kit should have run and could not, as sentences. Any of them blocks."""
     totals: Totals
+    causes: list[Cause] | None = None
+    """The gravest first. Absent from older reports."""
     checks: dict[str, CheckReport]
     requirements: dict[str, RequirementReport]
     specifications: dict[str, str]

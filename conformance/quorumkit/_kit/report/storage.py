@@ -29,8 +29,11 @@ def to_json(report: Report) -> str:
         return f"{indent}{msgspec.json.encode(key).decode()}: {_one_line(value)}"
 
     document = msgspec.structs.asdict(report)
+    # A certificate has the digest of a report from before these keys.
     if not report.not_run:
-        del document["not_run"]  # A certificate has the digest of a report from before this key.
+        del document["not_run"]
+    if report.causes is None:
+        del document["causes"]
     members = (member(key, value, "  ") for key, value in document.items())
     return "{\n" + ",\n".join(members) + "\n}\n"
 

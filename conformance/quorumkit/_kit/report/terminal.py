@@ -8,10 +8,11 @@ from typing import Any
 from click import style, unstyle
 
 from quorumkit._kit.report import wording
-from quorumkit._kit.report.causes import Symptom, causes, remarks, rerun_command
+from quorumkit._kit.report.causes import Symptom, causes, remarks
 from quorumkit._kit.report.display import brief, describe_path, printable, shortened
 from quorumkit._kit.report.grading import checks_of_profile, verdict
 from quorumkit._kit.report.model import CheckReport, Failure, Report
+from quorumkit._kit.report.rerun import rerun_command
 
 _COLOURS = {
     **dict.fromkeys(("error", "fail", "fails"), "red"),
@@ -29,7 +30,7 @@ def render(
     """`quiet` leaves out the line for each check; `verbose` shows every failure in full."""
     if not quiet:
         yield from _check_lines(report)
-    for group in causes(report):
+    for _, group in causes(report):
         if verbose or group[0].check.status != "known":
             for part in ([symptom] for symptom in group) if verbose else [group]:
                 yield from cause_lines(report, part)
@@ -37,7 +38,6 @@ def render(
         yield from _summary(report)
 
 
-@cache
 @cache
 def painted(word: str, width: int = 0) -> str:
     return style(word, fg=_COLOURS.get(word), bold=True) + " " * (width - len(word))
@@ -62,7 +62,7 @@ def cause_lines(report: Report, group: Sequence[Symptom]) -> Iterator[str]:
         requirement = report.requirements[id]
         yield from wrapped(f"{id} ({requirement.level}) {requirement.text}")
     if check.protects:
-        yield from wrapped(f"Protects: {check.protects}")
+        yield from wrapped(f"Protects against: {check.protects}")
     yield f"  {_origin(check, failure)}"
     yield from _evidence(failure)
     for remark in remarks(failure):

@@ -67,7 +67,7 @@ def _scenarios(fixtures: _Checks) -> Iterator[str]:
         yield f"### {prose(title)}"
         yield f"In {code(file)}."
         yield table(
-            ["#", "Check", "What it protects", "Requirements"],
+            ["#", "Check", "What it protects against", "Requirements"],
             ([str(number), *_cells(name, fixtures[name])] for number, name in enumerate(names, 1)),
         )
 
@@ -81,7 +81,7 @@ def _generated(generated: _Checks) -> Iterator[str]:
     if generated:
         yield "## Generated checks"
         yield table(
-            ["Kind", "Check", "What it protects", "Requirements", "Bound"],
+            ["Kind", "Check", "What it protects against", "Requirements", "Bound"],
             ([c.kind, *_cells(name, c), prose(c.bound)] for name, c in generated.items()),
         )
 
