@@ -19,6 +19,8 @@ _OPTIONS = {
     "profile": "NAME",
     "check": "TEXT",
     "requirement": "ID",
+    "match": "TEXT",
+    "exclude": "TEXT",
     "fixtures": "PATH",
     "edition": "N",
     "depth": "DEPTH",

@@ -20,6 +20,9 @@ class Settings:
     profiles: tuple[str, ...] = ()
     checks: tuple[str, ...] = ()
     requirements: tuple[str, ...] = ()
+    matches: tuple[str, ...] = ()
+    excludes: tuple[str, ...] = ()
+    """Of what the other options select, a check's string has one of `matches` and none of these."""
     features: tuple[str, ...] = ()
     choices: tuple[str, ...] = ()
     """These and `features` are the overrides as typed: `[PROFILE:]NAME=VALUE`, `[PROFILE:]NAME`."""
@@ -52,7 +55,7 @@ def make_plan(corpus: Corpus, claims: Mapping[str, Claim], settings: Settings) -
             f"--profile {name} matches no check that the adapter claims: its `hello` has "
             f"{', '.join(claims) or 'no known profile'}"
         )
-    for option, asked in _requests(selected, settings):
+    for option, asked in _requests(corpus, settings):
         if all(skipped[check.name] == "not claimed" for check in asked):
             raise BadUsage(
                 f"{option} matches no check that the adapter claims. "
@@ -70,7 +73,7 @@ def make_plan(corpus: Corpus, claims: Mapping[str, Claim], settings: Settings) -
     checks = runnable[index - 1 :: count]
     for check in checks:
         del skipped[check.name]
-    return Plan(checks, skipped, _left_out(own))
+    return Plan(checks, skipped, [*_left_out(own), *_idle_excludes(corpus, settings)])
 
 
 def select(corpus: Corpus, settings: Settings) -> list[Check]:
@@ -79,31 +82,64 @@ def select(corpus: Corpus, settings: Settings) -> list[Check]:
     Raises `BadUsage` when one of the options selects nothing.
     """
     _require_known(corpus, settings)
+    for option, asked in _requests(corpus, settings):
+        if not asked:
+            raise BadUsage(f"{option} matches no check{_limits(option, settings)}")
+    return _by_text(_named(corpus, settings), settings)
+
+
+def _named(corpus: Corpus, settings: Settings) -> list[Check]:
     names, ids = set(settings.checks), set(settings.requirements)
-    selected = [
+    return [
         check
         for check in corpus.checks.values()
         if (not settings.profiles or check.profile in settings.profiles)
         and (not (names or ids) or check.name in names or not ids.isdisjoint(check.requirements))
         and (settings.depth != "fixtures" or check.kind == "fixture")
     ]
-    for option, asked in _requests(selected, settings):
-        if not asked:
-            among = f" in {', '.join(settings.profiles)}" if settings.profiles else ""
-            raise BadUsage(f"{option} matches no check{among} at the depth `{settings.depth}`")
-    return selected
 
 
-def _requests(selected: list[Check], settings: Settings) -> Iterator[tuple[str, list[Check]]]:
+def _by_text(checks: list[Check], settings: Settings) -> list[Check]:
+    if settings.matches:
+        checks = [c for c in checks if any(text in c.name for text in settings.matches)]
+    for text in settings.excludes:
+        checks = [check for check in checks if text not in check.name]
+    return checks
+
+
+def _requests(corpus: Corpus, settings: Settings) -> Iterator[tuple[str, list[Check]]]:
     """Yields each option that selects checks, with the checks that it selected."""
+    named = _named(corpus, settings)
+    selected = _by_text(named, settings)
     # Beside --check or --requirement, --profile only narrows what those select.
     for profile in () if settings.checks or settings.requirements else settings.profiles:
-        yield f"--profile {profile}", [check for check in selected if check.profile == profile]
+        yield f"--profile {profile}", [check for check in named if check.profile == profile]
     for name in settings.checks:
         yield f"--check {name!r}", [check for check in selected if check.name == name]
     for id in settings.requirements:
-        yield f"--requirement {id}", [check for check in selected if id in check.requirements]
+        yield f"--requirement {id}", [check for check in named if id in check.requirements]
+    for text in settings.matches:
+        yield f"--match {text!r}", [check for check in named if text in check.name]
     yield "the selection", selected
+
+
+def _limits(option: str, settings: Settings) -> str:
+    """Names what else narrows the selection, since some of it may come from the settings file."""
+    among = f" in {', '.join(settings.profiles)}" if settings.profiles else ""
+    if option.startswith("--match"):
+        others = {"--check": settings.checks, "--requirement": settings.requirements}
+    else:
+        others = {"--match": settings.matches, "--exclude": settings.excludes}
+    given = " ".join(f"{flag} {text!r}" for flag, texts in others.items() for text in texts)
+    return f"{among} at the depth `{settings.depth}`{given and f', under {given}'}"
+
+
+def _idle_excludes(corpus: Corpus, settings: Settings) -> list[str]:
+    return [
+        f"--exclude {text!r} left out nothing, since no check string contains it."
+        for text in settings.excludes
+        if not any(text in name for name in corpus.checks)
+    ]
 
 
 def _left_out(own: list[Check]) -> list[str]:

@@ -270,6 +270,7 @@ def _run_settings(
     base += ["--strict"] if settings.strict else []
     selection = _each("--profile", settings.profiles) + _each("--check", settings.checks)
     selection += _each("--requirement", settings.requirements)
+    selection += _each("--match", settings.matches) + _each("--exclude", settings.excludes)
     selection += ["--shard", "{}/{}".format(*settings.shard)] if settings.shard else []
     return model.RunSettings(
         kit_version=__version__,

@@ -30,6 +30,8 @@ class Options(NamedTuple):
     profile: Sequence[str] = ()
     check: Sequence[str] = ()
     requirement: Sequence[str] = ()
+    match: Sequence[str] = ()
+    exclude: Sequence[str] = ()
     fixtures: Sequence[Path] = ()
     no_builtin: bool = False
     edition: int | None = None
@@ -180,6 +182,12 @@ selection_options = _together(
     click.option("--profile", multiple=True, metavar="NAME", help="Only this profile."),
     click.option("--check", multiple=True, metavar="TEXT", help="Only this exact check string."),
     click.option("--requirement", multiple=True, metavar="ID", help="Only this requirement."),
+    click.option(
+        "--match", multiple=True, metavar="TEXT", help="Only checks whose string contains this."
+    ),
+    click.option(
+        "--exclude", multiple=True, metavar="TEXT", help="No check whose string contains this."
+    ),
 )
 
 edition_option = click.option(

@@ -71,6 +71,8 @@ def settings_from(options: Options) -> Settings:
         profiles=tuple(options.profile),
         checks=tuple(options.check),
         requirements=tuple(options.requirement),
+        matches=tuple(options.match),
+        excludes=tuple(options.exclude),
         features=tuple(options.feature),
         choices=tuple(options.choice),
         fixtures=tuple(map(str, options.fixtures)),
