@@ -73,7 +73,7 @@ def _accepts(steps: Steps, run: Run) -> list[Any]:
 
 @invariant(
     "leaving out every receipt changes no decision and no record",
-    protects="Seen is taken for agreed",
+    protects="Letting a receipt change a count or the record",
     covers="ASN-7",
     scenario=_with_receipts,
 )
@@ -85,7 +85,7 @@ def receipts_never_count(steps: Steps, run: Run, context: Context) -> None:
 
 @invariant(
     "a refused answer, grant or amendment leaves the record as it was",
-    protects="State that is stored before the step is refused",
+    protects="Changing the record before refusing the step",
     covers="ASN-2, ASN-3, ASN-6, ASN-9, ASN-11, ASN-12",
     scenario=_walk,
 )
@@ -103,7 +103,7 @@ def refusals_change_nothing(steps: Steps, run: Run, context: Context) -> None:
 
 @invariant(
     "no history lets a recipient answer again after accepting or declining",
-    protects="A final answer that something in between reopens",
+    protects="Reopening a final answer after some other step",
     covers="ASN-6",
     scenario=_answered_twice,
 )
@@ -126,7 +126,7 @@ def _answers_in_person(steps: Steps, run: Run) -> Iterator[tuple[tuple[str, ...]
 
 @invariant(
     "an item is decided alike whatever is answered to the other items",
-    protects="One acknowledgement that spreads over the proposal",
+    protects="Letting an answer to one item change the decision on another",
     covers="ASN-5",
     scenario=_unamended_walk,
 )
@@ -143,7 +143,7 @@ def items_are_independent(steps: Steps, run: Run, context: Context) -> None:
 
 @invariant(
     "waiting never adds an acceptance unless everyone agreed to that",
-    protects="A timeout stored as approval",
+    protects="Counting silence as acceptance after expiry when not everyone agreed to that",
     covers="ASN-16",
     scenario=_unamended_walk,
 )
@@ -158,7 +158,7 @@ def waiting_adds_nothing(steps: Steps, run: Run, context: Context) -> None:
 
 @invariant(
     "no sequence of amendments turns a decline into consent",
-    protects="Answers, or an agreement on silence, that outlive their terms",
+    protects="Carrying answers, or the agreement on silence, over to amended terms",
     covers="ASN-19",
     scenario=_declined_then_amended,
     features=("amend",),

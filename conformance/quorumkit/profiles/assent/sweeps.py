@@ -45,7 +45,7 @@ _ITEMS = ("i1", "i2", "i3", "i4")
 
 @sweep(
     "terms with any character, length or number have the canonical digest",
-    protects="One character or number that the encoder writes in its own way",
+    protects="Encoding some character or number in a form that is not canonical JSON",
     covers="ASN-1",
     bound="the first {:,} code points and 12 rare ones, texts of 0 to 129 letters, and the "
     "powers of 2 and 10 below 2^53",
@@ -62,7 +62,7 @@ def canonical_digests(context: Context, code_points: int) -> Iterator[Steps]:
 
 @sweep(
     "terms with one part changed are opened only when still valid",
-    protects="A rule that is checked for one key or one position only",
+    protects="Validating only some keys of the terms, or only some positions in a list",
     covers="ASN-4",
     bound="each key, recipient and item removed or replaced, in terms of size 1 and 3",
     deep_bound="each key, recipient and item removed or replaced, in terms of size 1 to 8",
@@ -112,7 +112,7 @@ def states(context: Context, most: int) -> Iterator[Steps]:
 
 @sweep(
     "silence never counts when one recipient did not agree to it",
-    protects="An agreement that is judged by who is left silent",
+    protects="Asking only whether the silent recipients agreed that silence is consent",
     covers="ASN-5, ASN-8, ASN-14, ASN-15, ASN-16, ASN-18",
     bound="every state of up to {} recipients, under every rule, before and after expiry, with "
     "each recipient outside the agreement",
@@ -163,7 +163,7 @@ def _rules(size: int) -> list[Any]:
 
 @sweep(
     "an item turns authorized at its required count for every number of recipients",
-    protects="Rounding that is wrong only for some sizes",
+    protects="Rounding the required count wrongly for some numbers of recipients",
     covers="ASN-14, ASN-15",
     bound="one short and enough, for 1 to {} recipients, under each kind of rule",
     sizes=(100, 300),
@@ -180,7 +180,7 @@ def required_counts(context: Context, most: int) -> Iterator[Steps]:
 
 @sweep(
     "every short sequence of grants and answers leaves the right states",
-    protects="An order of grants, questions and answers that nobody thought of",
+    protects="Mishandling grants, questions and answers that come in an unusual order",
     covers="ASN-5, ASN-6, ASN-9 to ASN-12, ASN-15, ASN-18, ASN-20",
     bound="every sequence of {} out of 7 grants and answers",
     sizes=(4, 6),
@@ -209,7 +209,7 @@ def _open() -> Step:
 
 @sweep(
     "every short sequence of receipts, answers and waits leaves the right states",
-    protects="A receipt or a deadline that matters only in one order",
+    protects="Mishandling receipts or the deadline in one particular order of steps",
     covers="ASN-6, ASN-7, ASN-8, ASN-16, ASN-18, ASN-20",
     bound="every sequence of {} out of 6 receipts, answers and waits",
     sizes=(3, 5),
@@ -228,7 +228,7 @@ def receipts(context: Context, length: int) -> Iterator[Steps]:
 
 @sweep(
     "every short sequence with revocations leaves the right grants",
-    protects="A revocation that ends too much or too little",
+    protects="A revocation that ends too much, such as another grant, or too little",
     covers="ASN-8, ASN-9, ASN-11, ASN-13, ASN-20",
     bound="every sequence of {} out of 7 grants, revocations, answers and waits",
     sizes=(3, 5),
@@ -249,7 +249,7 @@ def revocations(context: Context, length: int) -> Iterator[Steps]:
 
 @sweep(
     "every short sequence with amendments leaves the right terms and states",
-    protects="Something that outlives an amendment",
+    protects="Keeping an answer, a grant, the digest or the deadline past an amendment",
     covers="ASN-2, ASN-8, ASN-19, ASN-20",
     bound="every sequence of {} out of 7 amendments, grants, answers and waits",
     sizes=(3, 5),
@@ -270,7 +270,7 @@ def amendments(context: Context, length: int) -> Iterator[Steps]:
 
 @sweep(
     "every combination of flaws in an answer or a grant gets the first refusal",
-    protects="Refusals in another order, or one that leaves a trace",
+    protects="Giving refusals in the wrong order, or changing the record while refusing",
     covers="ASN-2, ASN-3, ASN-5, ASN-6, ASN-8 to ASN-12",
     bound="every combination of the refusals of `respond` and of `delegate`",
 )
@@ -298,7 +298,7 @@ def _answerers(item: str, state: str) -> Iterator[Step]:
 
 @sweep(
     "a successor carries on from every kind of entry and grant",
-    protects="A part of the state that the hand-over loses",
+    protects="Losing an answer, a note, a grant or the clock in the hand-over",
     covers="ASN-21, ASN-22",
     bound="10 entries, 3 sets of grants and 3 clocks, then every sequence of {} out of 4 steps",
     deep_bound="10 entries, {} sets of grants and 3 clocks, then every sequence of 3 out of 4 "
@@ -380,7 +380,7 @@ def _damaged_grants(held: Json) -> Iterator[list[Json]]:
 
 @sweep(
     "built-in names serve as recipients, items and delegates",
-    protects="Identifiers used as the keys of a plain object",
+    protects="Using identifiers as the keys of a plain object, which has inherited keys",
     covers="ASN-23",
     bound="5 names, in every combination of the three roles",
 )
@@ -397,7 +397,7 @@ def built_in_names(context: Context) -> Iterator[Steps]:
 
 @walk(
     "random answers, grants and receipts end in the right decision",
-    protects="A fault that needs an unusual name or a longer history",
+    protects="Mishandling an unusual name, or a longer history of answers and grants",
     covers="ASN-2, ASN-3, ASN-5, ASN-6, ASN-8 to ASN-12, ASN-7, ASN-14, ASN-15, ASN-16, ASN-18, "
     "ASN-20",
     bound="{:,} walks of 24 steps",
@@ -410,7 +410,7 @@ def plain_walk(context: Context) -> Steps:
 
 @walk(
     "random histories that mix every claimed part of assent stay right",
-    protects="A fault that needs amendments, revocations and expiry together",
+    protects="Mishandling amendments, revocations and expiry when they come together",
     covers="ASN-2, ASN-3, ASN-5, ASN-6, ASN-8 to ASN-12, ASN-7, ASN-14, ASN-15, ASN-16, ASN-18, "
     "ASN-20",
     bound="{:,} walks of 30 steps",
