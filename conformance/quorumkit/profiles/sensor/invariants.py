@@ -100,7 +100,7 @@ def _is_plain(steps: Iterable[Step]) -> bool:
 
 @invariant(
     "triggered and released take turns",
-    protects="What is wired to Trigger is never started twice, or stopped while it is off",
+    protects="Sending `triggered` twice in a row, or `released` when not triggered",
     covers="SEN-16, SEN-17",
     scenario=_drawn(topics="ab"),
 )
@@ -116,7 +116,7 @@ def latch_alternates(steps: Steps, run: Run, context: Context) -> None:
 
 @invariant(
     "below is the mirror image of above",
-    protects="Neither direction has a boundary of its own",
+    protects="Treating a threshold differently for `below` than for `above`",
     covers="SEN-16, SEN-17",
     scenario=_drawn(topics="a"),
 )
@@ -140,7 +140,7 @@ def directions_mirror(steps: Steps, run: Run, context: Context) -> None:
 
 @invariant(
     "the order in which sources report does not change the aggregate",
-    protects="The values are sorted, and none is weighted by its arrival",
+    protects="Leaving the values unsorted, or weighting them by their order of arrival",
     covers="SEN-12, SEN-13",
     scenario=_one_reading_each,
 )
@@ -160,7 +160,7 @@ def order_is_irrelevant(steps: Steps, run: Run, context: Context) -> None:
 
 @invariant(
     "leaving out the queries changes no other event",
-    protects="Polling a node does not steer it",
+    protects="Letting a query change what the node does later",
     covers="SEN-7",
     scenario=_drawn(QUERY),
 )
@@ -170,7 +170,7 @@ def queries_are_harmless(steps: Steps, run: Run, context: Context) -> None:
 
 @invariant(
     "leaving out the unreadable payloads changes no other event",
-    protects="A refused reading leaves no trace",
+    protects="Letting a refused reading change what the node does later",
     covers="SEN-8",
     scenario=_drawn(reading("a", "abc"), reading("d", "abc")),
 )
@@ -184,7 +184,7 @@ def refusals_are_harmless(steps: Steps, run: Run, context: Context) -> None:
 
 @invariant(
     "no reading moves the latch of a disabled node",
-    protects="Disabled means that nothing is started or stopped",
+    protects="Triggering or releasing while disabled",
     covers="SEN-25",
     scenario=_drawn(topics="ab"),
     features=("commands",),
@@ -201,7 +201,7 @@ def disabled_is_still(steps: Steps, run: Run, context: Context) -> None:
 
 @invariant(
     "the same readings give the same events after a reset",
-    protects="Nothing of the sources, the state or the quorum outlives a reset",
+    protects="Keeping part of the sources, the state or the quorum over a reset",
     covers="SEN-26",
     scenario=_drawn(),
     features=("commands",),
@@ -215,7 +215,7 @@ def reset_is_a_new_start(steps: Steps, run: Run, context: Context) -> None:
 
 @invariant(
     "splitting a wait in two changes no event",
-    protects="Sources turn stale at their own instants, and not when the clock is next read",
+    protects="Turning sources stale when the clock is next read, not at their own instants",
     covers="SEN-30",
     scenario=_drawn(advance(300), advance(1400), stale_ms=1000),
     features=("staleness",),
@@ -232,7 +232,7 @@ def time_can_be_split(steps: Steps, run: Run, context: Context) -> None:
 
 @invariant(
     "a restart with persist never moves the latch",
-    protects="A redeploy neither starts nor stops anything",
+    protects="Triggering, releasing or changing the state on a restart",
     covers="SEN-34, SEN-35",
     scenario=_ending_with_a_reading,
     features=("persistence",),
@@ -249,7 +249,7 @@ def restart_keeps_the_latch(steps: Steps, run: Run, context: Context) -> None:
 
 @invariant(
     "giving sources built-in names changes no event",
-    protects="A topic is a name, and never a property of the store",
+    protects="Confusing a topic with a built-in property of the object that stores sources",
     covers="SEN-19",
     scenario=_drawn(topics="abcde"),
 )
@@ -267,7 +267,7 @@ def names_are_opaque(steps: Steps, run: Run, context: Context) -> None:
 
 @invariant(
     "a payload that only looks like a number is treated like any unreadable text",
-    protects="The language's own coercion never makes a reading",
+    protects="Letting the language's own coercion turn a non-number into a reading",
     covers="SEN-10",
     scenario=_drawn(values=(*_JUNK, 70, 10), topics="ab"),
 )

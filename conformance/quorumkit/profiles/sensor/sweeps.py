@@ -45,7 +45,7 @@ def _every(
 
 @sweep(
     "every short run of readings around the trigger and the release value",
-    protects="Each boundary holds from each state, in both directions and at 0",
+    protects="Misjudging a threshold from some state, in one direction, or at 0",
     covers="SEN-16, SEN-17, SEN-18",
     bound="{} readings of 5 values, with a release value that is good, null, equal or wrong",
     sizes=(3, 5),
@@ -63,7 +63,7 @@ def around_thresholds(context: Context, length: int) -> Iterator[Steps]:
 
 @sweep(
     "every small set of readings under each aggregation",
-    protects="Repeated, negative and many-digit values fuse rightly in any order",
+    protects="Aggregating repeated, negative or many-digit values wrongly in some order",
     covers="SEN-12, SEN-13",
     bound="every assignment of 3 values to 4 sources",
     deep_bound="every assignment of 5 values to 5 sources",
@@ -76,7 +76,7 @@ def aggregates(context: Context) -> Iterator[Steps]:
 
 @sweep(
     "every short text of digits, signs, points and exponents as a reading",
-    protects="The number pattern is neither narrower nor wider than specified",
+    protects="A number pattern that is narrower or wider than specified",
     covers="SEN-8, SEN-9",
     bound="up to {} of the characters 1, 0, point, e, plus, minus and space",
     sizes=(4, 5),
@@ -95,7 +95,7 @@ def number_texts(context: Context, longest: int) -> Iterator[Steps]:
 
 @sweep(
     "every short run of readings from three sources towards a quorum",
-    protects="The wait ends, and the right events are sent, in whatever order sources report",
+    protects="Leaving `waiting` at the wrong time, or wrong events, in some order of readings",
     covers="SEN-11, SEN-14, SEN-15, SEN-16",
     bound="{} high or low readings, with quorums of 1 to 3",
     sizes=(3, 5),
@@ -111,7 +111,7 @@ def gathering_a_quorum(context: Context, length: int) -> Iterator[Steps]:
 
 @sweep(
     "every short run of removals and readings under each quorum policy",
-    protects="A quorum can be lost and regained in any state",
+    protects="Mishandling a quorum that is lost or regained in some state",
     covers="SEN-14, SEN-15, SEN-27",
     bound="{} steps on a triggered node of two sources, with quorums of 0 and 2",
     sizes=(3, 5),
@@ -129,7 +129,7 @@ def losing_a_quorum(context: Context, length: int) -> Iterator[Steps]:
 
 @sweep(
     "every pair of trigger rule and release rule over small boolean groups",
-    protects="The two rules work together at every count of true sources",
+    protects="A pair of trigger and release rules that fails at some count of true sources",
     covers="SEN-20, SEN-21, SEN-22",
     bound="groups of 1 to {}, counted up and down",
     sizes=(5, 12),
@@ -153,7 +153,7 @@ def _vote(number: int, value: bool) -> Step:
 
 @sweep(
     "both sides of each boolean rule for groups of up to 100 sources",
-    protects="No rule rounds wrongly at some size, or stops counting",
+    protects="A rule that rounds wrongly at some group size, or stops counting",
     covers="SEN-21, SEN-22",
     bound="any, majority and all at each size to 100; atleastn with counts of 9, 10 and 33",
     deep_bound="any, majority and all at each size to 100; atleastn with counts of 1 to 100",
@@ -180,7 +180,7 @@ def _across_half(number: int) -> Steps:
 
 @sweep(
     "every simple fraction as a trigger rule and as a release rule",
-    protects="A fraction is inclusive on both sides of the latch, from 0 to 1",
+    protects="Misjudging an aggregate that equals a trigger or release fraction, 0 and 1 too",
     covers="SEN-29",
     bound="each multiple of 1/4, over groups of 3 and 4 counted up and down",
     deep_bound="each multiple of 1/16, over groups of 3 and 16 counted up and down",
@@ -196,7 +196,7 @@ def fractions(context: Context) -> Iterator[Steps]:
 
 @sweep(
     "every short run of boolean readings that moves a minority",
-    protects="Dissent is reported when it changes, and only then",
+    protects="Missing a change of the minority, or reporting one that did not happen",
     covers="SEN-23",
     bound="{} readings from three sources that join a tied pair",
     sizes=(3, 5),
@@ -210,7 +210,7 @@ def minorities(context: Context, length: int) -> Iterator[Steps]:
 
 @sweep(
     "every short run of disable, enable, reset, remove and readings",
-    protects="Commands work in any order and in any state",
+    protects="Mishandling a command in some state, or after some other command",
     covers="SEN-24 to SEN-27",
     bound="{} steps of 6 kinds on a triggered node",
     sizes=(3, 5),
@@ -224,7 +224,7 @@ def switches(context: Context, length: int) -> Iterator[Steps]:
 
 @sweep(
     "every short run of settrigger and setrelease",
-    protects="The two thresholds never cross, however they are moved",
+    protects="Letting the trigger and the release value cross after some run of commands",
     covers="SEN-18, SEN-28",
     bound="{} steps of 7 kinds, with and without a configured release value",
     sizes=(3, 5),
@@ -242,7 +242,7 @@ def moving_thresholds(context: Context, length: int) -> Iterator[Steps]:
 
 @sweep(
     "every short run of readings and waits around the stale window",
-    protects="Sources turn stale on time, alone or together, and recover",
+    protects="Sources that turn stale at the wrong time, alone or together, or never recover",
     covers="SEN-11, SEN-15, SEN-30",
     bound="{} steps of 5 kinds over two sources, under each quorum policy",
     sizes=(3, 5),
@@ -259,7 +259,7 @@ def ageing(context: Context, length: int) -> Iterator[Steps]:
 
 @sweep(
     "every short run of setstale, waits and readings",
-    protects="A new window marks sources either way and moves their timers",
+    protects="A new window that fails to mark sources stale or fresh, or to move their timers",
     covers="SEN-31",
     bound="{} steps of 6 kinds over two sources of different ages",
     sizes=(3, 5),
@@ -274,7 +274,7 @@ def moving_windows(context: Context, length: int) -> Iterator[Steps]:
 
 @sweep(
     "every short run of waits and inputs around the heartbeat",
-    protects="The beat keeps time and copies the right message",
+    protects="A heartbeat that comes at the wrong time, or copies the wrong message",
     covers="SEN-5, SEN-32",
     bound="{} steps of 5 kinds",
     sizes=(3, 5),
@@ -288,7 +288,7 @@ def beats(context: Context, length: int) -> Iterator[Steps]:
 
 @sweep(
     "every short run of restarts, readings and waits",
-    protects="A node comes back rightly from any state, again and again",
+    protects="Coming back wrongly from a restart in some state, or from several restarts",
     covers="SEN-33, SEN-34, SEN-35",
     bound="{} steps of up to 6 kinds with persist, and one fewer without",
     sizes=(3, 5),
@@ -309,7 +309,7 @@ def restarts(context: Context, length: int) -> Iterator[Steps]:
 
 @walk(
     "random lives of a numeric sensor node",
-    protects="Readings, commands, time and restarts work together, as far as they are claimed",
+    protects="Mishandling readings, commands, time and restarts when they come together",
     covers="SEN-1 to SEN-9, SEN-11 to SEN-18",
     bound="{:,} walks of up to 30 steps over up to 6 sources",
     counts=(220, 2640),
@@ -320,7 +320,7 @@ def numeric_walk(context: Context) -> Steps:
 
 @walk(
     "random lives of a boolean sensor node",
-    protects="Rules and minorities hold up under commands, time and restarts",
+    protects="Rules or minorities that go wrong after commands, waits or restarts",
     covers="SEN-1 to SEN-8, SEN-11, SEN-14, SEN-15, SEN-20 to SEN-23",
     bound="{:,} walks of up to 30 steps over up to 6 sources",
     counts=(120, 1440),
@@ -332,7 +332,7 @@ def boolean_walk(context: Context) -> Steps:
 
 @walk(
     "long random lives of a sensor node",
-    protects="Nothing drifts, fills up or wears out",
+    protects="A value that drifts, or a buffer or counter that fills up, in a long run",
     covers="SEN-1 to SEN-9, SEN-11 to SEN-18",
     bound="{} walks of up to 300 steps",
     counts=(4, 48),
@@ -343,7 +343,7 @@ def long_walk(context: Context) -> Steps:
 
 @sweep(
     "random readings from a crowd of sources",
-    protects="Each aggregation holds for many sources with many-digit values",
+    protects="An aggregation that goes wrong for many sources with many-digit values",
     covers="SEN-12, SEN-13, SEN-14",
     bound="{} groups of 20 to 130 sources",
     sizes=(5, 60),
