@@ -109,7 +109,7 @@ def closed_is_final(steps: Steps, run: Run, context: Context) -> None:
 
 @invariant(
     "an outcome that is given early is the motion's final one",
-    protects="A motion that is called before the rest could no longer turn it",
+    protects="Giving an early outcome that the remaining votes could still overturn",
     covers="MOT-18",
     scenario=_watched,
     choices={"early": "certain"},
@@ -128,7 +128,7 @@ def early_is_final(steps: Steps, run: Run, context: Context) -> None:
 
 @invariant(
     "no motion is approved while nobody with weight approves",
-    protects="An empty base, of which nothing is at least half",
+    protects="Approving a motion with no approving weight, since 0 is at least half of 0",
     covers="MOT-15",
     scenario=lambda context: specified(
         context,

@@ -121,7 +121,7 @@ def replaced_votes(context: Context, length: int) -> Iterator[Steps]:
 
 @sweep(
     "every short run of weightless votes is taken or refused as declared",
-    protects="A weight of 0 that stands for no vote, or a stranger who differs from a member",
+    protects="Treating a weightless vote as no vote, or a stranger unlike a weightless member",
     covers="MOT-5",
     bound="every run of {} votes by a member, one of weight 0 and a stranger",
     sizes=(2, 4),
@@ -177,7 +177,7 @@ def look_alikes(context: Context) -> Iterator[Steps]:
 
 @sweep(
     "large bodies and long lists of motions count every vote once",
-    protects="A mask, a small counter or a page of results that runs out",
+    protects="Losing votes when a bit mask, a small counter or a page of results runs out",
     covers="MOT-1, MOT-2",
     bound=f"33, 65 and {MOST_NAMES} voters on one motion, and as many motions",
 )
@@ -247,7 +247,7 @@ def _turnouts(context: Context) -> Iterator[tuple[dict[str, int], int, dict[str,
 
 @sweep(
     "each kind of vote counts towards a quorum in percent as declared",
-    protects="A quorum that counts rejections, abstentions or vetoes against the declaration",
+    protects="Counting other kinds of vote towards the quorum than the declared ones",
     covers="MOT-10, MOT-11",
     bound="every mix of kinds, under the quorums on both sides of each possible weight present",
     features=("quorum-share",),
@@ -420,7 +420,7 @@ _AT_EVERY_PLACE = "one or two changes at every place in and around a motion; run
 
 @sweep(
     "a change of weight at any moment reaches only later motions",
-    protects="A weight or a total that is read when the vote is cast or counted",
+    protects="Reading a weight or the total at the vote or the count, not at the `propose`",
     covers="MOT-19",
     bound=_AT_EVERY_PLACE,
     features=("reweigh",),
@@ -531,7 +531,7 @@ def _on_the_edge(context: Context, sizes: Sequence[int]) -> Steps:
 
 @walk(
     "a motion that one unit of weight would turn is decided on the right side",
-    protects="A bound that is wrong only beside another term, or only for some sizes",
+    protects="Misjudging a bound only when rules are combined, or only for some sizes",
     covers=_ALL_OUTCOMES,
     bound="{} random sets of terms and sums, in bodies up to 10^12",
     counts=(800, 20_000),
@@ -591,7 +591,7 @@ def overlapping(
 
 @walk(
     "overlapping motions follow the specification through random votes and changes",
-    protects="State that motions share, or a rule that fails only after another",
+    protects="State that motions share, or a rule that fails only after certain other steps",
     covers="MOT-1, MOT-2, MOT-5, MOT-7, MOT-8, MOT-17",
     bound="{} walks of about 20 steps over up to three motions",
     counts=(800, 8000),
