@@ -48,7 +48,7 @@ def _require_same(run: Run, one: Step, other: Step, change: str, *broken: str) -
 
 @invariant(
     "the three counts of a tally add up to the votes given",
-    protects="No vote is lost or counted twice",
+    protects="Losing a vote, or counting one twice",
     covers="THR-1",
     scenario=partial(_draw, types=["majority"]),
 )
@@ -61,7 +61,7 @@ def tallies_add_up(steps: Steps, run: Run, context: Context) -> None:
 
 @invariant(
     "reversing the votes or the participants never changes an outcome",
-    protects="Neither the first nor the last vote has a say of its own",
+    protects="Giving the first or the last vote a say of its own",
     covers="THR-4",
     scenario=_draw,
 )
@@ -72,7 +72,7 @@ def order_is_ignored(steps: Steps, run: Run, context: Context) -> None:
 
 @invariant(
     "renaming the participants never changes an outcome",
-    protects="Identifiers are opaque",
+    protects="An outcome that depends on how the identifiers are spelt",
     covers="THR-4",
     scenario=_draw,
 )
@@ -87,7 +87,7 @@ def spelling_is_ignored(steps: Steps, run: Run, context: Context) -> None:
 
 @invariant(
     "no further vote undoes an approved or rejected proposal",
-    protects="A caller can act on the first decision that it sees",
+    protects="Giving a decision that a later vote overturns, after a caller may have acted on it",
     covers="THR-8, THR-9, THR-11, THR-12, THR-14, THR-16",
     scenario=_draw,
 )
@@ -112,7 +112,7 @@ def _one_more_vote(step: Step) -> Iterator[Step]:
 
 @invariant(
     "expiry turns pending into inconclusive and changes no other outcome",
-    protects="A timeout neither decides nor undoes a decision",
+    protects="Expiry that makes a decision, or undoes one",
     covers="THR-3",
     scenario=_draw,
 )
@@ -126,7 +126,7 @@ def expiry_only_ends_waiting(steps: Steps, run: Run, context: Context) -> None:
 
 @invariant(
     "a quorum that is met gives the same outcome as no quorum",
-    protects="The quorum is a gate, and no part of any rule",
+    protects="Letting a quorum that is met change what the rule decides",
     covers="THR-6, THR-7",
     scenario=_draw,
 )
@@ -140,7 +140,7 @@ def met_quorum_is_no_quorum(steps: Steps, run: Run, context: Context) -> None:
 
 @invariant(
     "spelling out the default threshold never changes an outcome",
-    protects="The default is floor(n/2) + 1, for approval and for rejection",
+    protects="A default threshold other than floor(n/2) + 1, for approval or for rejection",
     covers="THR-15",
     scenario=partial(_draw, types=["threshold"]),
 )

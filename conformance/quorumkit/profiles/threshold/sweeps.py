@@ -43,7 +43,7 @@ def _every_tally(size: int) -> Iterator[Votes]:
 
 @sweep(
     "every tally of a few votes is counted exactly",
-    protects="No mix of votes is miscounted",
+    protects="Miscounting one particular mix of votes",
     covers="THR-1",
     bound="every tally of up to {} votes, and some long lists",
     sizes=(9, 16),
@@ -58,7 +58,7 @@ def tallies(context: Context, most: int) -> Iterator[Steps]:
 
 @sweep(
     "every small consensus has the right outcome",
-    protects="No mix of votes, quorum and time is mishandled",
+    protects="A wrong outcome of a consensus for one mix of votes, quorum and time",
     covers="THR-2, THR-3, THR-5 to THR-10",
     bound="every tally, quorum and expiry state for up to {} participants",
     sizes=(9, 16),
@@ -69,7 +69,7 @@ def consensus_states(context: Context, most: int) -> Iterator[Steps]:
 
 @sweep(
     "every small majority vote has the right outcome",
-    protects="No mix of votes, quorum and time is mishandled",
+    protects="A wrong outcome of a majority vote for one mix of votes, quorum and time",
     covers="THR-2, THR-3, THR-5, THR-6, THR-7, THR-11, THR-12, THR-13",
     bound="every tally, quorum and expiry state for up to {} participants",
     sizes=(9, 16),
@@ -94,7 +94,7 @@ def _small_tallies(most: int, first: int = 1, stride: int = 1) -> Iterator[tuple
 
 @sweep(
     "every small open threshold without a quorum has the right outcome",
-    protects="No mix of votes and threshold is mishandled",
+    protects="A wrong outcome for one mix of votes and threshold",
     covers="THR-14, THR-15, THR-16",
     bound="every tally and threshold for up to {} participants",
     sizes=(9, 16),
@@ -105,7 +105,7 @@ def open_thresholds(context: Context, most: int) -> Iterator[Steps]:
 
 @sweep(
     "every small threshold without a quorum has the right outcome at and after expiry",
-    protects="Expiry changes pending and nothing else",
+    protects="Expiry that leaves a threshold pending, or changes an outcome that was decided",
     covers="THR-2, THR-3, THR-14, THR-15, THR-16",
     bound="every tally and threshold for up to {} participants, in two seconds",
     sizes=(9, 16),
@@ -131,7 +131,7 @@ def _quorum_sweep(check: str, first_size: int, now: int) -> Sweep:
 
     @sweep(
         check,
-        protects="The threshold, the quorum and the time do not disturb one another",
+        protects="A wrong outcome that shows only with a threshold, a quorum and a time together",
         covers=f"{of_time}THR-5, THR-6, THR-7, THR-14, THR-15, THR-16",
         bound="every tally, threshold and quorum, for every other size of group up to {}",
         sizes=(9, 16),
@@ -168,7 +168,7 @@ even_after_expiry = _quorum_sweep(
 
 @sweep(
     "every small consensus and majority vote ignores every valid threshold",
-    protects="The field reaches no part of the other rules",
+    protects="Letting `threshold` affect a consensus or a majority vote",
     covers="THR-8 to THR-13, THR-15",
     bound="every tally and threshold for up to {} participants",
     sizes=(9, 16),
@@ -179,7 +179,7 @@ def ignored_thresholds(context: Context, most: int) -> Iterator[Steps]:
 
 @sweep(
     "every threshold of every group size approves at exactly its count",
-    protects="No size and threshold meet a rounding error or a cap",
+    protects="A rounding error or a cap that moves approval at one size and threshold",
     covers="THR-14, THR-16",
     bound="both sides of every threshold for every group of up to {}",
     sizes=(100, 160),
@@ -193,7 +193,7 @@ def approval_bars(context: Context, most: int) -> Iterator[Steps]:
 
 @sweep(
     "every threshold of every group size is rejected exactly when out of reach",
-    protects="No size and threshold meet a rounding error or a cap",
+    protects="A rounding error or a cap that moves rejection at one size and threshold",
     covers="THR-16",
     bound="both sides of every threshold for every group of up to {}",
     sizes=(100, 160),
@@ -207,7 +207,7 @@ def rejection_bars(context: Context, most: int) -> Iterator[Steps]:
 
 @sweep(
     "every group size has its majority, its default threshold and its consensus in place",
-    protects="No size meets a rounding error or a cap",
+    protects="A rounding error or a cap that shows at only one size of group",
     covers="THR-5 to THR-16",
     bound="both sides of each bar for every group of up to {}",
     sizes=(100, 160),
@@ -219,7 +219,7 @@ def implied_bars(context: Context, most: int) -> Iterator[Steps]:
 
 @sweep(
     "proposals of very large groups are decided at the same bars",
-    protects="No counter overflows and no list is cut short",
+    protects="A counter that overflows, or a list that is cut short",
     covers="THR-5 to THR-16",
     bound="both sides of each bar for chosen groups of 127 to 1,025",
     deep_bound="both sides of each bar for chosen groups of 127 to 10,001",
@@ -248,7 +248,7 @@ def _edges(size: int) -> Iterator[Steps]:
 
 @sweep(
     "every order of the votes of a small group gives the right outcome",
-    protects="No scan stops early or pairs a vote with the wrong participant",
+    protects="Stopping early in the list, or pairing a vote with the wrong participant",
     covers="THR-4, THR-8 to THR-16",
     bound="every sequence of two or more votes from {} participants, under each type",
     sizes=(4, 5),
@@ -265,7 +265,7 @@ def orders(context: Context, size: int) -> Iterator[Steps]:
 
 @sweep(
     "every pair of notable times is compared exactly by an evaluation",
-    protects="No time wraps, is rounded or is read in another unit",
+    protects="Wrapping a time, rounding it, or reading it in another unit",
     covers="THR-2, THR-3",
     bound="every pair among {} seconds around each of 18 times from 0 to 2^53",
     sizes=(3, 5),
@@ -281,7 +281,7 @@ def times(context: Context, seconds: int) -> Iterator[Steps]:
 
 @sweep(
     "every small ranked or allocation proposal is refused",
-    protects="No shortcut decides before the type is looked at",
+    protects="A shortcut that gives an outcome before the type is looked at",
     covers="THR-17",
     bound="every tally for up to {} participants, open and expired, with and without options",
     sizes=(4, 8),
@@ -297,7 +297,7 @@ def unsupported_types(context: Context, most: int) -> Iterator[Steps]:
 
 @walk(
     "a threshold asked again after each vote is right every time",
-    protects="Nothing is kept from one call to the next",
+    protects="Keeping state from one evaluation to the next",
     covers="THR-4, THR-14, THR-16",
     bound="{:,} random proposals of 2 to 9 participants, evaluated after each vote",
     counts=(200, 4000),
@@ -321,7 +321,7 @@ def _random_votes(random: Random, voters: Iterable[str]) -> Votes:
 
 @walk(
     "evaluations that differ in one field do not affect each other",
-    protects="No cache key lacks a field, and no setting outlives its step",
+    protects="A cache key that lacks a field, or a setting that outlives its step",
     covers="THR-1 to THR-17",
     bound="{:,} random sequences of up to 71 steps with the same identifiers",
     counts=(150, 3000),
@@ -369,7 +369,7 @@ def _random_proposal(random: Random, members: list[str]) -> Step:
 
 @walk(
     "proposals among look-alike identifiers have the right outcome",
-    protects="Identifiers are not folded, trimmed, parsed, cut or joined",
+    protects="Case-folding, trimming, parsing, cutting or joining identifiers",
     covers="THR-1 to THR-16",
     bound="{:,} random proposals with unusual identifiers",
     counts=(600, 12_000),
@@ -386,7 +386,7 @@ def _look_alikes(random: Random) -> list[str]:
 
 @walk(
     "shuffled proposals of larger groups have the right outcome",
-    protects="The options still work together past the exhaustive bound",
+    protects="Mishandling a mix of options only in groups too large to try exhaustively",
     covers="THR-2 to THR-16",
     bound="{:,} random proposals of 10 to 80 participants",
     counts=(800, 16_000),
@@ -399,7 +399,7 @@ def larger_group(context: Context) -> Steps:
 
 @sweep(
     "a participant with a built-in name votes like any other under every type",
-    protects="A plain object is not used as a map of voters",
+    protects="Keeping voters in a plain object, where a name such as `__proto__` is special",
     covers="THR-19",
     bound="each of 5 names, in a tally and under each type",
 )
@@ -417,7 +417,7 @@ def built_in_names(context: Context) -> Iterator[Steps]:
 
 @sweep(
     "every short list of good and bad votes gets the first refusal that applies",
-    protects="Each test covers all the votes before the next is tried",
+    protects="Refusing the first bad vote in the list, when a later one fails an earlier test",
     covers="THR-8 to THR-16, THR-18",
     bound="every list of up to {} votes from two participants and an outsider, under each type",
     deep_bound="the same, with up to {} votes",
@@ -433,7 +433,7 @@ def bad_votes(context: Context, longest: int) -> Iterator[Steps]:
 
 @sweep(
     "every mix of good and bad proposal fields gets the first refusal that applies",
-    protects="Refusals keep their order, whatever else is wrong",
+    protects="Giving the wrong refusal when several fields are invalid",
     covers="THR-2, THR-3, THR-5 to THR-18",
     bound="every mix of 5 groups, 5 lists of votes, 8 thresholds, 8 quorums and 2 times",
     deep_bound="every mix of 5 groups, 5 lists of votes, 15 thresholds, 15 quorums and 2 times",
@@ -463,7 +463,7 @@ def bad_settings(context: Context) -> Iterator[Steps]:
 
 @walk(
     "one flaw in any proposal is refused and leaves no trace",
-    protects="Validation holds at every size, position and state",
+    protects="Missing a flaw at some size, position or state, or keeping state after a refusal",
     covers="THR-2 to THR-16, THR-18",
     bound="{:,} random proposals of up to 70 participants, each spoilt twice and then sent whole",
     counts=(500, 10_000),
