@@ -161,7 +161,7 @@ def order_of_votes_is_irrelevant(steps: Steps, run: Run, context: Context) -> No
 
 @invariant(
     "proposals of other types never decide whether a vote counts",
-    protects="A search for double votes that reaches too far",
+    protects="A search for double votes that reaches proposals of other types",
     covers="QRM-18",
     scenario=_walk(Mix(churn=0)),
 )
@@ -182,7 +182,7 @@ def types_are_independent(steps: Steps, run: Run, context: Context) -> None:
 
 @invariant(
     "leaving out later joins and leaves changes nothing for a snapshot",
-    protects="Any path by which the current roster reaches an older proposal",
+    protects="Letting the current roster affect an older proposal in any way",
     covers="QRM-8",
     scenario=_walk(Mix(churn=0.3)),
     choices={"electorate": "snapshot"},
@@ -271,7 +271,7 @@ def restarts_change_nothing(steps: Steps, run: Run, context: Context) -> None:
 
 @invariant(
     "members, proposals and types with built-in names behave as with plain ones",
-    protects="A plain object used as a map, anywhere on the way of a vote",
+    protects="Using a plain object as a map of members, proposals or types",
     covers="QRM-28",
     scenario=_with_built_in_names,
 )

@@ -126,7 +126,7 @@ def _ballots(most: int, **options: Any) -> Iterator[Steps]:
 
 @sweep(
     "every short run of joins, leaves and votes suits a snapshot electorate",
-    protects="A roster change that reaches too much of a proposal, or too little",
+    protects="A join or a leave that changes a snapshot, or fails to change the roster",
     covers="QRM-6, QRM-7, QRM-8",
     bound="every 3 of 11 moves among three members, under 2 bars",
     deep_bound="every 4 of 11 moves among three members, under 5 bars",
@@ -138,7 +138,7 @@ def snapshot_sequences(context: Context) -> Iterator[Steps]:
 
 @sweep(
     "every short run of joins, leaves and votes suits a live electorate",
-    protects="A roster change that reaches too much of a proposal, or too little",
+    protects="A join or a leave that changes too much of a live proposal, or too little",
     covers="QRM-6, QRM-7, QRM-9, QRM-10",
     bound="every 3 of 11 moves among three members, under 2 bars",
     deep_bound="every 4 of 11 moves among three members, under 5 bars",
@@ -163,7 +163,7 @@ def _roster_sequences(context: Context) -> Iterator[Steps]:
 
 @sweep(
     "every short run of votes on two rival proposals is counted and flagged rightly",
-    protects="The rules on double votes, applied in the wrong order or to stale votes",
+    protects="Applying the rules on double votes in the wrong order, or to stale votes",
     covers="QRM-15 to QRM-18",
     bound="a vote, then every {} of 8 moves",
     sizes=(3, 4),
@@ -180,7 +180,7 @@ def rival_sequences(context: Context, length: int) -> Iterator[Steps]:
 
 @sweep(
     "every edit of a short audit log is found, and only where it was made",
-    protects="A record or a vote that is not covered because of its position",
+    protects="Missing an edit of a record or a vote because of its position",
     covers="QRM-22 to QRM-25",
     bound="every edit of logs of 1 to {} records, with and without a restart",
     sizes=(4, 8),
@@ -288,7 +288,7 @@ def large_walk(context: Context) -> Steps:
 
 @walk(
     "reports follow each proposal through votes, flags and roster changes",
-    protects="A report that is cached too early, or worked out again too late",
+    protects="A report that is cached while pending, or worked out again after the decision",
     covers="QRM-19, QRM-20",
     bound="{} walks of about 25 steps",
     counts=(150, 1800),
