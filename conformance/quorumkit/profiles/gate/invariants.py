@@ -102,7 +102,7 @@ def unsure_abstention_vetoes(steps: Steps, run: Run, context: Context) -> None:
 
 @invariant(
     "winning over a group's dissenters never undoes should-implement",
-    protects="A bar that must be met exactly, where it is a least number",
+    protects="Requiring exactly the number of approvals needed, instead of at least that many",
     covers="GAT-9, GAT-10",
     scenario=_one_panel,
 )
@@ -140,7 +140,7 @@ def looser_knobs_never_hurt(steps: Steps, run: Run, context: Context) -> None:
 
 @invariant(
     "a trace without a veto ends in the verdict that was given",
-    protects="A trace that tells another story than the verdict",
+    protects="A trace that ends in another verdict than the one given",
     covers="GAT-19",
     scenario=_one_panel,
 )
@@ -154,7 +154,7 @@ def trace_ends_in_the_verdict(steps: Steps, run: Run, context: Context) -> None:
 
 @invariant(
     "the explained gates all pass just when the verdict is should-implement",
-    protects="An explanation that is worked out apart from the verdict",
+    protects="An explanation that is worked out apart from the verdict, and disagrees with it",
     covers="GAT-26",
     scenario=_one_panel,
     features=("explain",),

@@ -47,7 +47,7 @@ _BAD_ARGUMENTS: tuple[Any, ...] = (None, "", [], ["x"], {}, "x" * (LONGEST_ARGUM
 
 @sweep(
     "every tally of the builders meets the right bar",
-    protects="A bar that is rounded wrongly at one size of group, or taken of the wrong votes",
+    protects="Rounding the approvals needed wrongly at one size, or counting the wrong votes",
     covers="GAT-9, GAT-11",
     bound="every tally of the four stances among 1 to 10 builders, strict and relaxed",
     deep_bound="the same, beside every size of the other two groups",
@@ -58,7 +58,7 @@ def builders(context: Context) -> Iterator[Steps]:
 
 @sweep(
     "every tally of the customers meets the right bar",
-    protects="A bar that is rounded wrongly at one size of group, or taken of the wrong votes",
+    protects="Rounding the approvals needed wrongly at one size, or counting the wrong votes",
     covers="GAT-10, GAT-11",
     bound="every tally of the four stances among 1 to 10 customers, strict and relaxed",
     deep_bound="the same, beside every size of the other two groups",
@@ -235,7 +235,7 @@ def exclusions(context: Context) -> Iterator[Steps]:
 
 @sweep(
     "every subset of the panel that votes is treated as declared",
-    protects="A partial panel that looks complete",
+    protects="Taking a partial panel for a complete one",
     covers="GAT-4, GAT-11",
     bound="every subset of the default nine",
     deep_bound="the same, and every subset of twelve roles",
@@ -316,7 +316,7 @@ def _malformed(good: Vote) -> Iterator[Vote]:
 
 @walk(
     "random panels get the arbiter's verdict as votes and knobs change",
-    protects="Rules that go wrong only together, unusual names, and state that is kept",
+    protects="A bug that needs several rules at once, an unusual name, or an earlier panel",
     covers="GAT-4, GAT-6 to GAT-20",
     bound="{:,} walks of 1 to 4 panels, of 3 to 12 roles",
     deep_bound="{:,} such walks",
@@ -341,7 +341,7 @@ def _changed(step: Step, random: Random) -> Step:
 
 @walk(
     "random panels with one or two flaws get the first refusal",
-    protects="A flaw that a veto, an abstention or another flaw hides",
+    protects="Missing a flaw behind a veto, an abstention or another flaw",
     covers="GAT-1 to GAT-4",
     bound="up to {:,} panels",
     counts=(300, 4500),
@@ -386,7 +386,7 @@ def _lose_vote(step: Step, random: Random) -> Step:
 
 @walk(
     "random panels with a stranger, a double vote or a double seat are refused",
-    protects="A check of roles that depends on the name, the stance or the place",
+    protects="Missing a stranger or a repeat because of its name, its stance or its place",
     covers="GAT-5",
     bound="{:,} panels",
     counts=(100, 1500),
