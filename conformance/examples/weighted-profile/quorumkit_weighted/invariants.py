@@ -9,7 +9,7 @@ from quorumkit_weighted.sweeps import meeting
 
 @invariant(
     "splitting a holding in two changes nothing",
-    protects="Nobody gains votes by handing shares to a friend",
+    protects="Letting a holder gain or lose votes by handing shares to a friend",
     covers="WGT-1, WGT-2, WGT-3",
     scenario=meeting,
 )

@@ -17,7 +17,7 @@ def meeting(context: Context) -> Steps:
 
 @walk(
     "random meetings of holders are counted as the reference counts them",
-    protects="Mistakes that only many holders or large holdings show",
+    protects="A miscount that only many holders or large holdings show",
     covers="WGT-1, WGT-2, WGT-3",
     bound="{:,} meetings of up to 12 holders",
     counts=(500, 5000),
