@@ -27,6 +27,8 @@ class Cell(Struct, frozen=True, kw_only=True, omit_defaults=True):
     tone: Tone = "plain"
     actual: str | None = None
     """What the implementation gave, where that differs."""
+    context: str = ""
+    """What else holds there, when `text` and `actual` are about one detail."""
 
 
 class Row(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -36,10 +38,12 @@ class Row(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """It sums up the rows above it."""
 
 
-class Grid(Struct, frozen=True, kw_only=True, tag="grid"):
+class Grid(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="grid"):
     title: str
     columns: list[str]
     rows: list[Row]
+    agrees: bool = False
+    """Nothing that it draws of the last step is wrong, so it cannot explain a failure."""
 
 
 class Line(Struct, frozen=True, kw_only=True):
@@ -57,17 +61,23 @@ class Band(Struct, frozen=True, kw_only=True):
     values: list[bool]
 
 
-class Chart(Struct, frozen=True, kw_only=True, tag="chart"):
+class Chart(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="chart"):
     title: str
     moments: list[tuple[str, str]]
     """Each one's name and time, in order. They are drawn evenly spaced."""
     lines: list[Line]
     bands: list[Band]
+    wrong_from: int | None = None
+    """The first moment of the last step, if that step went wrong. It is marked to the end."""
+    agrees: bool = False
+    """Nothing that it draws of the last step is wrong, so it cannot explain a failure."""
 
 
 class Segment(Struct, frozen=True, kw_only=True):
     size: float
     tone: Tone = "plain"
+    label: str = ""
+    """What its colour stands for, in the key."""
 
 
 class Bar(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -82,11 +92,17 @@ class Bar(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """It shows what the implementation gave, where that differs."""
 
 
-class Bars(Struct, frozen=True, kw_only=True, tag="bars"):
+class Bars(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="bars"):
     title: str
     whole: float
     """The length of the track on which each bar lies."""
     bars: list[Bar]
+    whole_label: str = ""
+    """What the track stands for, in the key."""
+    outcome: Cell | None = None
+    """What follows from the bars."""
+    agrees: bool = False
+    """Nothing that it draws of the last step is wrong, so it cannot explain a failure."""
 
 
 Figure: TypeAlias = Grid | Chart | Bars

@@ -88,7 +88,28 @@ def test_a_wrong_decision_shows_with_whom_it_counted():
 def test_an_answer_that_was_wrongly_taken_shows_in_its_cell():
     steps = proposal(answer("a", "i1", "DECLINED"), answer("a", "i1", "ACCEPTED"))
     grid = drawn("assent", steps, lambda results: results[-1].clear())
-    assert differences(grid) == {("a", "i1"): ("answer refused", "answer taken")}
+    assert differences(grid) == {("a", "i1"): ("answer refused: already-answered", "answer taken")}
+    assert grid.rows[0].cells[0].context == "declined"
+
+
+@pytest.mark.parametrize(
+    ("change", "shown"),
+    [({"accepts": "0"}, 'has "0"'), ({"accepts": 1e-7}, "has 1e-07"), ({"required": []}, "a list")],
+)
+def test_a_wrong_type_or_a_near_number_never_looks_like_the_right_value(change, shown):
+    grid = drawn("assent", proposal({"op": "decide"}), lambda r: r[-1]["items"][0].update(change))
+    assert shown in differences(grid)["decision", "i1"][1]
+
+
+def test_a_state_in_the_grids_own_word_is_still_wrong():
+    steps = proposal(answer("a", "i1", "ACCEPTED"), {"op": "record"})
+    grid = drawn("assent", steps, lambda r: r[-1]["record"]["answers"][0].update(state="accepted"))
+    assert differences(grid) == {("a", "i1"): ("accepted", '"accepted"')}
+
+
+def test_a_grid_agrees_when_the_difference_is_not_in_it():
+    steps = proposal({"op": "record"})
+    assert drawn("assent", steps, lambda results: results[-1]["record"].update(as_of=9)).agrees
 
 
 def node(*steps, **config):
@@ -134,17 +155,47 @@ def test_what_differs_is_drawn_twice():
     def change(results):
         results[-1]["sends"][0][3].update(aggregate=40, consensusState="untriggered")
 
-    assert series(drawn("sensor", node(send(70), send(80), trigger=60), change)) == {
+    chart = drawn("sensor", node(send(70), send(80), trigger=60), change)
+    assert chart.title == (
+        "The aggregate against the trigger, step by step. At step 3 it should be 80, but was 40."
+    )
+    assert (chart.wrong_from, chart.agrees) == (1, False)
+    assert series(chart) == {
         "trigger": [60, 60],
         "expected aggregate": [70, 80],
-        "actual aggregate": [70, 40],
+        "aggregate as last reported": [70, 40],
         "triggered, expected": [True, True],
         "triggered, actual": [True, False],
     }
 
 
+@pytest.mark.parametrize(
+    ("given", "said"), [("80", '"80"'), (None, "null"), (80.0000002, "80.0000002")]
+)
+def test_the_caption_tells_what_the_lines_cannot(given, said):
+    steps = node(send(70), send(80))
+    chart = drawn("sensor", steps, lambda r: r[-1]["sends"][0][3].update(aggregate=given))
+    assert chart.title == f"The aggregate, step by step. At step 3 it should be 80, but was {said}."
+    assert chart.bands == []
+
+
+def test_a_chart_agrees_when_only_an_earlier_step_or_another_field_differs():
+    def change(results):
+        results[1]["sends"][0][3].update(aggregate=0)
+        results[2]["sends"][0][3].update(topic="other")
+
+    chart = drawn("sensor", node(send(70), send(80)), change)
+    assert (chart.wrong_from, chart.agrees) == (None, True)
+
+
+def test_one_value_with_no_threshold_is_no_picture():
+    profile, steps = corpus_of("sensor").suites["sensor"].profile, node(send(70))
+    assert profile.figures(steps, profile.reference(steps, {}), [{}, {}]) == []
+
+
 def test_a_long_scenario_is_drawn_by_its_end():
     chart = drawn("sensor", node(*map(send, range(500))))
+    assert chart.title == "The aggregate, from step 462 on."
     assert series(chart)["aggregate"] == list(range(460, 500))
 
 
@@ -206,25 +257,37 @@ CLOSED_MOTION = [
 
 def test_a_motions_sums_are_drawn_against_each_bound():
     figure = bars_of(CLOSED_MOTION, lambda result: {**result, "outcome": "rejected"})
-    assert figure.title.endswith("It should be approved, but was reported as rejected.")
+    assert (figure.outcome.text, figure.outcome.actual) == ("approved", "rejected")
+    assert not figure.agrees
     assert [(bar.label, bar.text, bar.mark) for bar in figure.bars] == [
         ("Votes", "5 approve, 3 abstain, 1 veto", None),
-        ("Quorum", "9 present; it needs at least 8.25 (75% of 11)", 8.25),
-        ("Support", "5 approve; it needs more than 3 (50% of 6)", 3),
-        ("Veto", "1 veto; it is stopped by more than 1.8 (20% of 9)", 1.8),
+        ("Quorum", "9 present; it needs at least 8.25 (75% of 11): met", 8.25),
+        ("Support", "5 approve; it needs more than 3 (50% of 6): met", 3),
+        ("Veto", "1 veto; it is stopped by more than 1.8 (20% of 9): not stopped", 1.8),
     ]
 
 
 def test_the_bounds_follow_the_choices():
     choices = {"quorum_counts": "approve", "quorum_rounding": "down", "support_bound": "at-least"}
     _, quorum, support, _ = bars_of(CLOSED_MOTION, support_of="total", **choices).bars
-    assert quorum.text == "5 present; it needs at least 8 (75% of 11, rounded down)"
-    assert support.text == "5 approve; it needs at least 5.5 (50% of 11)"
+    assert quorum.text == "5 present; it needs at least 8 (75% of 11, rounded down): not met"
+    assert support.text == "5 approve; it needs at least 5.5 (50% of 11): not met"
 
 
 def test_wrong_sums_get_a_bar_of_their_own_unless_they_are_garbage():
     reported = bars_of(CLOSED_MOTION, lambda result: {**result, "approve": "1"}).bars[1]
     assert (reported.is_actual, reported.text) == (True, "1 approve, 3 abstain, 1 veto")
-    for junk in [*GARBAGE, "9" * 5000]:
+    for junk in [*GARBAGE, "9" * 5000, "05", 5]:
         figure = bars_of(CLOSED_MOTION, lambda result, junk=junk: dict.fromkeys(result, junk))
         assert not any(bar.is_actual for bar in figure.bars)
+        assert figure.agrees
+
+
+def test_a_refused_status_is_not_drawn_as_no_votes():
+    assert bars_of(CLOSED_MOTION, lambda result: {"error": "refused"}).agrees
+
+
+def test_few_votes_in_a_large_body_are_drawn_against_a_part_of_it():
+    body, vote = motion.init({"a": 3, "b": 1005}), motion.vote("m", "a", "reject")
+    figure = bars_of([body, motion.propose("m"), vote, motion.status("m")])
+    assert (figure.whole, figure.whole_label) == (10.08, "1/100 of the body's weight of 1,008")

@@ -1,27 +1,35 @@
-"""Where each part of a chart, or of a set of bars, goes in its picture."""
+"""Where each part of a chart, or of a set of bars, goes in its picture.
+
+Heights are in pixels. Places from left to right are in percent, so that a picture fits any width.
+"""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
-from quorumkit.figures import Band, Bars, Chart, Line
+from quorumkit.figures import Band, Bar, Bars, Chart, Line, Tone
 
-_WIDTH, _LEFT, _RIGHT = 640, 64, 632
-_TOP, _BOTTOM = 14, 134
+_TOP, _BOTTOM = 26, 146
 _BAND_PITCH = 32
-_LABEL_WIDTH, _LABEL_HEIGHT = 56, 13
+_LETTER_WIDTH, _LABEL_HEIGHT = 7.7, 13
+_MOMENT_LETTERS = 9
+_LEAST_WIDTHS = {"narrow": 270, "roomy": 540}
+"""Of a figure, under each of the two layouts in `figures.css`."""
+_HAIRLINE = 0.01
 
 
 class Label(NamedTuple):
     at: float
     text: str
     detail: str = ""
+    is_wrong: bool = False
 
 
 class Trace(NamedTuple):
     line: Line
+    style: str
     path: str
 
 
@@ -36,37 +44,81 @@ class Plot:
     traces: list[Trace]
     lanes: list[Lane]
     levels: list[Label]
-    moments: list[Label]
+    moments: dict[str, list[Label]]
+    """The labels that fit in each layout."""
+    wrong_from: float | None
+    margin: int
+    """The width of the levels' labels, in pixels."""
     height: int
-    width: int = _WIDTH
-    left: int = _LEFT
-    right: int = _RIGHT
+    numeral: Callable[[float], str]
 
 
 def plot(chart: Chart) -> Plot:
-    pitch = (_RIGHT - _LEFT) / max(len(chart.moments), 1)
-    # The limits come first, so that they keep their labels where there is no room for all.
-    limits = [v for line in chart.lines if line.role == "limit" for v in _drawn(line.values)]
-    every = [value for line in chart.lines for value in _drawn(line.values)] or [0.0]
-    height_of = _scale(min(every), max(every))
+    pitch = 100 / max(len(chart.moments), 1)
+    # The limits and the last values come first, to keep their labels where not all have room.
+    lines = sorted(chart.lines, key=lambda line: line.role != "limit")
+    last = _drawn([value for line in lines for value in line.values[-1:]])
+    every = _drawn([value for line in lines for value in line.values])
+    height_of = _scale(min(every, default=0), max(every, default=0))
+    levels = _levels([*last, *sorted(every)[-1:], *sorted(every)[:1], *every], height_of)
+    margin = math.ceil(_LETTER_WIDTH * max((len(level.text) for level in levels), default=0)) + 8
     lanes = [
         Lane(band, y := _BOTTOM + _BAND_PITCH * number + 6, _runs(band.values, pitch, y))
         for number, band in enumerate(chart.bands, 1)
     ]
+    traces = [
+        Trace(line, f"{line.role} n{number}", path)
+        for number, line in enumerate(chart.lines, 1)
+        if (path := _stairs(line.values, pitch, height_of))
+    ]
     return Plot(
-        traces=[Trace(line, _stairs(line.values, pitch, height_of)) for line in chart.lines],
+        # A limit is thin, so it is drawn last, where a value that sits on it does not hide it.
+        traces=sorted(traces, key=lambda trace: trace.line.role == "limit"),
         lanes=lanes,
-        levels=_levels([*limits, max(every), min(every), *every], height_of),
-        moments=list(_moments(chart.moments, pitch)),
+        levels=levels,
+        moments={
+            layout: list(_moments(chart, max(width - margin, 1)))
+            for layout, width in _LEAST_WIDTHS.items()
+        },
+        wrong_from=None if chart.wrong_from is None else _x(chart.wrong_from, pitch),
+        margin=margin,
         height=_BOTTOM + _BAND_PITCH * len(lanes) + 48,
+        numeral=_exact,
     )
 
 
-def bar_scale(bars: Bars) -> Callable[[float], float]:
-    """Turns a size into a percentage of the width, which the longest bar or furthest mark fills."""
+class Piece(NamedTuple):
+    start: float
+    width: float
+    tone: Tone
+
+
+@dataclass(frozen=True, slots=True)
+class BarScale:
+    """Turns sizes into percentages of the width, which the longest bar or furthest mark fills."""
+
+    longest: float
+    key: dict[str, Tone]
+
+    def percent(self, size: float) -> float:
+        return round(100 * min(max(size / self.longest, 0), 1), 2) if math.isfinite(size) else 0
+
+    def pieces(self, bar: Bar) -> list[Piece]:
+        """The smallest come last and keep a hairline, so that each can be seen."""
+        starts = accumulate((segment.size for segment in bar.segments), initial=0.0)
+        pieces = [
+            Piece(self.percent(start), max(self.percent(segment.size), _HAIRLINE), segment.tone)
+            for start, segment in zip(starts, bar.segments, strict=False)
+            if segment.size > 0
+        ]
+        return sorted(pieces, key=lambda piece: -piece.width)
+
+
+def bar_scale(bars: Bars) -> BarScale:
     ends = [sum(segment.size for segment in bar.segments) for bar in bars.bars]
-    width = max(_drawn([0, bars.whole, *ends, *(bar.mark for bar in bars.bars)])) or 1
-    return lambda size: round(100 * min(max(size / width, 0), 1), 2)
+    longest = max(_drawn([0, bars.whole, *ends, *(bar.mark for bar in bars.bars)])) or 1
+    segments = (segment for bar in bars.bars for segment in bar.segments)
+    return BarScale(longest, {each.label: each.tone for each in segments if each.label})
 
 
 def _drawn(values: Sequence[float | None]) -> list[float]:
@@ -74,17 +126,19 @@ def _drawn(values: Sequence[float | None]) -> list[float]:
 
 
 def _scale(low: float, high: float) -> Callable[[float], float]:
-    span = high / 2 - low / 2  # Halves cannot overflow.
+    # The span of two huge values overflows unless they are halved, which would lose a tiny one.
+    factor = 1 if math.isfinite(high - low) else 0.5
+    span = high * factor - low * factor
 
     def height_of(value: float) -> float:
-        share = (value / 2 - low / 2) / span if span else 0.5
+        share = (value * factor - low * factor) / span if span else 0.5
         return round(_BOTTOM - share * (_BOTTOM - _TOP), 1)
 
     return height_of
 
 
 def _x(index: float, pitch: float) -> float:
-    return round(_LEFT + index * pitch, 1)
+    return round(index * pitch, 2)
 
 
 def _stairs(values: Sequence[float | None], pitch: float, y: Callable[[float], float]) -> str:
@@ -111,20 +165,33 @@ def _levels(values: Sequence[float], height_of: Callable[[float], float]) -> lis
     kept: list[Label] = []
     for value in values:
         if all(abs(height_of(value) - label.at) >= _LABEL_HEIGHT for label in kept):
-            kept.append(Label(height_of(value), _numeral(value)))
+            kept.append(Label(height_of(value), _numeral(value, height_of)))
     return kept
 
 
-def _numeral(value: float) -> str:
-    """Writes a number with as many digits as fit in the margin."""
-    return text if len(text := f"{value:.7g}") <= 8 else f"{value:.3g}"
+def _numeral(value: float, height_of: Callable[[float], float]) -> str:
+    """Rounds a long number no further than to one that lies on the same line, and says so."""
+    exact = _exact(value)
+    for digits in range(4, len(exact) - 6):
+        rounded = float(f"{value:.{digits}g}")
+        if rounded != value and height_of(rounded) == height_of(value):
+            return min(exact, f"≈{_exact(rounded)}", key=len)
+    return exact
 
 
-def _moments(moments: Sequence[tuple[str, str]], pitch: float) -> Iterator[Label]:
-    """Labels as many moments as fit, from the last back. A time shows only where it changes."""
-    stride = math.ceil(_LABEL_WIDTH / pitch)
-    previous = None
-    for index in range((len(moments) - 1) % stride, len(moments), stride):
-        name, time = moments[index]
-        yield Label(_x(index + 0.5, pitch), name, "" if time == previous else time)
-        previous = time
+def _exact(value: float) -> str:
+    return repr(value).removesuffix(".0")
+
+
+def _moments(chart: Chart, width: int) -> Iterator[Label]:
+    """Labels as many moments as fit in this many pixels, from the last back."""
+    has_times = len({time for _, time in chart.moments}) > 1
+    half, free = 50 * _MOMENT_LETTERS * _LETTER_WIDTH / width, 100.0
+    for index, (name, time) in reversed(list(enumerate(chart.moments))):
+        middle = 100 * (index + 0.5) / len(chart.moments)
+        if index == len(chart.moments) - 1 or half <= middle <= free - half:
+            at = min(middle, 100 - half)
+            detail = time if has_times and len(time) <= _MOMENT_LETTERS else ""
+            is_wrong = chart.wrong_from is not None and index >= chart.wrong_from
+            yield Label(round(at, 2), name, detail, is_wrong)
+            free = at - half

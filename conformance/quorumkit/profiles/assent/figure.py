@@ -26,12 +26,17 @@ def figures(steps: Steps, expected: Results, results: Results) -> list[Grid]:
     last = results[len(steps) - 1] if len(results) >= len(steps) else {}
     cells = _expected(record["answers"], decision["items"])
     differing = {
-        place: Cell(text=wanted, actual=actual)
+        place: Cell(text=wanted, actual=actual, context=_context(cells[place], wanted))
         for place, wanted, actual in _compared(steps[-1], expected[-1], last)
         if wanted != actual and place in cells
     }
     title = _title(record["terms"], decision["expired"], len(steps))
     return [_grid(title, cells | differing)]
+
+
+def _context(cell: Cell, compared: str) -> str:
+    """Keeps the recipient's state in view when it is something else that differs."""
+    return "" if compared == cell.text else cell.text
 
 
 def _outcome(steps: Steps) -> tuple[Any, Any]:
@@ -63,14 +68,14 @@ def _expected(answers: list[Any], items: list[Any]) -> dict[_Place, Cell]:
 
 def _grid(title: str, cells: dict[_Place, Cell]) -> Grid:
     differing = [place for place, cell in cells.items() if cell.actual is not None]
-    names = _chosen((n for n, _ in cells if n), {n for n, _ in differing}, _MOST_RECIPIENTS)
+    recipients = (name for name, _ in cells if name is not None)
+    names = _chosen(recipients, {name for name, _ in differing}, _MOST_RECIPIENTS)
     items = _chosen((i for _, i in cells), {i for _, i in differing}, _MOST_ITEMS)
-    rows = [
-        Row(label=_short(name or "decision"), cells=[cells[name, i] for i in items], total=not name)
-        for name in [*names, None]
-    ]
+    rows = [Row(label=_short(name), cells=[cells[name, i] for i in items]) for name in names]
+    rows.append(Row(label="decision", cells=[cells[None, i] for i in items], total=True))
     cut = "" if len(rows) * len(items) == len(cells) else ". Not all are shown"
-    return Grid(title=title + cut, columns=list(map(_short, items)), rows=rows)
+    columns = list(map(_short, items))
+    return Grid(title=title + cut, columns=columns, rows=rows, agrees=not differing)
 
 
 def _chosen(names: Iterable[str], differing: set[Any], most: int) -> list[str]:
@@ -98,7 +103,7 @@ def _compared(step: Step, expected: Result, result: Any) -> Iterator[tuple[_Plac
 def _compared_item(expected: Any, found: Any) -> Iterator[tuple[_Place, str, str]]:
     yield (None, expected["id"]), _decision(expected), _decision(found)
     wanted, actual = _actions(expected), _actions(found)
-    for name in wanted | actual if found else {}:
+    for name in wanted | actual if isinstance(_at(found, "follow_up"), list) else {}:
         yield (
             (name, expected["id"]),
             wanted.get(name, "no follow-up"),
@@ -107,15 +112,17 @@ def _compared_item(expected: Any, found: Any) -> Iterator[tuple[_Place, str, str
 
 
 def _reception(result: Any) -> str:
-    return "answer taken" if _at(result, "error") is None else "answer refused"
+    code = _at(result, "error")
+    return "answer taken" if code is None else f"answer refused: {_word(code)}"
 
 
 def _answer(entry: Any) -> str:
     if entry is None:
         return "missing"
-    state, by = _shown(entry.get("state")), entry.get("by")
-    delegate = "" if by in (None, entry.get("recipient")) else f" by {_shown(by)}"
-    return (_STATES[state][0] if state in _STATES else state) + delegate
+    state, by = entry.get("state"), entry.get("by")
+    delegate = "" if by in (None, entry.get("recipient")) else f" by {_word(by)}"
+    is_known = isinstance(state, str) and state in _STATES
+    return (_STATES[state][0] if is_known else _shown(state)) + delegate
 
 
 def _decision(item: Any) -> str:
@@ -129,7 +136,7 @@ def _decision(item: Any) -> str:
 def _actions(item: Any) -> dict[str, str]:
     entries = _at(item, "follow_up")
     return {
-        entry["recipient"]: f"follow-up: {_shown(entry.get('action'))}"
+        entry["recipient"]: f"follow-up: {_word(entry.get('action'))}"
         for entry in (entries if isinstance(entries, list) else [])
         if isinstance(_at(entry, "recipient"), str)
     }
@@ -143,15 +150,20 @@ def _find(entries: list[Any], **keys: str) -> Any:
     return next((e for e in entries if all(_at(e, k) == v for k, v in keys.items())), None)
 
 
+def _word(value: Any) -> str:
+    """A value that should be text."""
+    return _short(value) if isinstance(value, str) else _shown(value)
+
+
 def _shown(value: Any) -> str:
-    """Any JSON in a few characters. `2.0` is the number 2, as in the protocol."""
-    if isinstance(value, str):
-        return _short(value)
-    if isinstance(value, bool) or value is None:
-        return json.dumps(value)
-    return f"{value:g}" if isinstance(value, int | float) and abs(value) < 1e15 else "?"
+    """Any JSON in a few characters. `2.0` is the number 2, as in the protocol, and `"2"` is not."""
+    if isinstance(value, list | dict):
+        return "a list" if isinstance(value, list) else "an object"
+    return _short(json.dumps(value, ensure_ascii=False).removesuffix(".0"))
 
 
 def _short(name: str) -> str:
-    name = name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
+    """Cuts the middle, since long names tend to differ at one end."""
+    half = _LONGEST_NAME // 2
+    name = name if len(name) <= _LONGEST_NAME else f"{name[:half]}…{name[1 - half :]}"
     return name.encode(errors="replace").decode()

@@ -1,6 +1,6 @@
 """The aggregate against its thresholds over time, with what came back where that differs."""
 
-import math
+import json
 import sys
 from collections.abc import Iterator
 from itertools import groupby, zip_longest
@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from quorumkit.figures import Band, Chart, Line
 from quorumkit.plugin import Result, Results, Step, Steps
 
-_MOST_MOMENTS = 40
+_MOST_MOMENTS, _LONGEST_VALUE = 40, 30
+_TOLERANCE = 1e-9
 
 
 class _State(NamedTuple):
@@ -18,10 +19,13 @@ class _State(NamedTuple):
     aggregate: float | None = None
     fresh: float | None = None
     triggered: bool = False
+    said: str = "not reported"
+    """The aggregate as it was written, even where that is no number."""
 
 
 class _Moment(NamedTuple):
-    label: tuple[str, str]
+    step: int
+    time: str
     expected: _State
     actual: _State
     trigger: float | None
@@ -30,47 +34,71 @@ class _Moment(NamedTuple):
 
 def figures(steps: Steps, expected: Results, results: Results) -> list[Chart]:
     # The step that configures has nothing to draw.
-    moments = list(_moments(steps, expected, results))[1:][-_MOST_MOMENTS:]
-    if all(m.expected.aggregate is None and m.actual.aggregate is None for m in moments):
-        return []
-    lines = [
+    every = [moment for moment in _moments(steps, expected, results) if moment.step > 1]
+    moments = every[-_MOST_MOMENTS:]
+    limits = _drawn(
         Line(label="trigger", role="limit", values=[moment.trigger for moment in moments]),
         Line(label="release", role="limit", values=[moment.release for moment in moments]),
-        *_aggregates(moments),
-    ]
+    )
+    aggregates = _aggregates(moments)
+    # One moment with no threshold would only repeat the expected and the actual value.
+    if not aggregates or (len(moments) == 1 and not limits):
+        return []
+    last = [moment for moment in moments if moment.step == len(steps)]
+    mistake = next(filter(None, map(_mistake, reversed(last))), "")
+    against = f" against the {' and the '.join(line.label for line in limits)}" if limits else ""
+    span = "step by step" if moments == every else f"from step {moments[0].step} on"
     chart = Chart(
-        title="The aggregate and its thresholds, step by step",
-        moments=[moment.label for moment in moments],
-        lines=[line for line in lines if any(value is not None for value in line.values)],
+        title=f"The aggregate{against}, {span}. {mistake}".strip(),
+        moments=[(f"step {moment.step}", moment.time) for moment in moments],
+        lines=[*limits, *aggregates],
         bands=_bands(moments),
+        wrong_from=len(moments) - len(last) if mistake else None,
+        agrees=not mistake,
     )
     return [chart]
+
+
+def _mistake(moment: _Moment) -> str:
+    """Says what differs with all its digits, since two lines may be too close to tell apart."""
+    expected, actual = moment.expected, moment.actual
+    if not _near(expected.aggregate, actual.aggregate):
+        wanted = "null" if expected.aggregate is None else expected.said
+        return f"At step {moment.step} it should be {wanted}, but was {actual.said}."
+    if expected.triggered != actual.triggered:
+        should, was = ("should", "was not") if expected.triggered else ("should not", "was")
+        return f"At step {moment.step} the node {should} be triggered, but {was}."
+    return ""
+
+
+def _drawn(*lines: Line) -> list[Line]:
+    return [line for line in lines if any(value is not None for value in line.values)]
 
 
 def _aggregates(moments: list[_Moment]) -> list[Line]:
     expected, given = [m.expected.aggregate for m in moments], [m.actual.aggregate for m in moments]
     if all(map(_near, expected, given)):
-        return [Line(label="aggregate", role="expected", values=expected)]
-    return [
+        return _drawn(Line(label="aggregate", role="expected", values=expected))
+    return _drawn(
         Line(label="expected aggregate", role="expected", values=expected),
-        Line(label="actual aggregate", role="actual", values=given),
-    ]
+        Line(label="aggregate as last reported", role="actual", values=given),
+    )
 
 
 def _bands(moments: list[_Moment]) -> list[Band]:
     expected, given = [m.expected.triggered for m in moments], [m.actual.triggered for m in moments]
     if expected == given:
-        return [Band(label="triggered", role="expected", values=expected)]
+        return [Band(label="triggered", role="expected", values=expected)] if any(given) else []
     return [
         Band(label="triggered, expected", role="expected", values=expected),
         Band(label="triggered, actual", role="actual", values=given),
     ]
 
 
-def _near(one: float | None, other: float | None) -> bool:
-    if one is None or other is None:
-        return one is other
-    return math.isclose(one, other, rel_tol=1e-9, abs_tol=1e-9)
+def _near(expected: float | None, actual: float | None) -> bool:
+    if expected is None or actual is None:
+        return expected is actual
+    return abs(expected - actual) <= _TOLERANCE * max(1, abs(expected))
 
 
 def _moments(steps: Steps, expected: Results, results: Results) -> Iterator[_Moment]:
@@ -85,7 +113,7 @@ def _moments(steps: Steps, expected: Results, results: Results) -> Iterator[_Mom
             wanted, given = wanted or expected_course[-1], given or course[-1]
             time = f"{clock / 1000:.10g} s" if number == len(pairs) else "during it"
             trigger, release = (_level(limit, wanted.fresh) for limit in limits)
-            yield _Moment((f"step {index + 1}", time), wanted, given, trigger, release)
+            yield _Moment(index + 1, time, wanted, given, trigger, release)
 
 
 def _courses(steps: Steps, results: Results) -> Iterator[list[_State]]:
@@ -100,7 +128,14 @@ def _courses(steps: Steps, results: Results) -> Iterator[list[_State]]:
 
 def _state(message: dict[str, Any]) -> _State:
     aggregate, fresh = _number(message.get("aggregate")), _number(message.get("freshCount"))
-    return _State(aggregate, fresh, message.get("consensusState") == "triggered")
+    is_triggered = message.get("consensusState") == "triggered"
+    said = _written(message["aggregate"]) if "aggregate" in message else "missing"
+    return _State(aggregate, fresh, is_triggered, said)
+
+
+def _written(value: Any) -> str:
+    text = json.dumps(value).removesuffix(".0")
+    return text if len(text) <= _LONGEST_VALUE else f"{text[: _LONGEST_VALUE - 1]}…"
 
 
 def _limits(steps: Steps, expected: Results) -> Iterator[tuple[Any, Any]]:
