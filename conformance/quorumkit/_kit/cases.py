@@ -9,6 +9,7 @@ import hashlib
 import json
 import re
 import zlib
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,7 +17,7 @@ from msgspec.structs import replace
 
 from quorumkit._kit.checks import Assertion, Check
 from quorumkit._kit.failures import FailedCase, is_wrong_approval
-from quorumkit._kit.judge import Judge, expects_refusal
+from quorumkit._kit.judge import Judge, Judgement, expects_refusal
 from quorumkit._kit.matching import Difference, differences, select, visible
 from quorumkit._kit.profile import Sweep
 from quorumkit._kit.report.answers import UNSUPPORTED, Packer
@@ -47,6 +48,8 @@ class CaseCounter:
         self.whole = True
         self._digests = digests
         self._unsupported = 0
+        self._not_implemented: Counter[str] = Counter()
+        self._omitted: Counter[str] = Counter()
         self._crashed = False
         self._failed_cases = bytearray()
         self._kinds: set[str] = set()
@@ -68,10 +71,13 @@ class CaseCounter:
         if len(self._kinds) < _MOST_KINDS:
             self._kinds.add(kind)
 
-    def cannot_judge(self) -> None:
+    def cannot_judge(self, judgement: Judgement) -> None:
         """Counts the next case as unsupported."""
         self._record(0, [UNSUPPORTED])
         self._unsupported += 1
+        if judgement.not_implemented:
+            self._not_implemented[judgement.not_implemented] += 1
+        self._omitted.update(judgement.omitted)
 
     def report(self, failures: Sequence[Failure], depth: Depth, population: object) -> CheckReport:
         """The check's entry in the report. `population` is all else that determines its cases."""
@@ -81,7 +87,13 @@ class CaseCounter:
             skipped(self.check, None, depth),
             status=self._status(),
             digests=self._digests,
-            cases=Cases(passed=self.passed, failed=self.failed, unsupported=self._unsupported),
+            cases=Cases(
+                passed=self.passed,
+                failed=self.failed,
+                unsupported=self._unsupported,
+                not_implemented=dict(sorted(self._not_implemented.items())),
+                omitted=dict(sorted(self._omitted.items())),
+            ),
             whole=self.whole,
         )
         if entry.status == "pass":

@@ -1,5 +1,6 @@
 """Compares an implementation's results with the expected ones, by the rules of the protocol."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple, Self
 
 import msgspec
@@ -21,10 +22,26 @@ class Judgement(NamedTuple):
     """Whether some result was `not-implemented`, or lacked a key that is declared as omitted."""
     difference: Difference | None = None
     step: int = 0
+    not_implemented: str = ""
+    """The operation that got that answer."""
+    omitted: frozenset[str] = frozenset()
+    """The omitted keys that were needed."""
 
 
 PASSED = Judgement()
 UNSUPPORTED = Judgement(unsupported=True)
+
+
+def unanswered(steps: Steps, results: Results) -> Judgement | None:
+    """The judgement on these results, if one of them is `not-implemented`."""
+    for step, result in zip(steps, results, strict=False):
+        if result.get("error") == NOT_IMPLEMENTED:
+            return Judgement(unsupported=True, not_implemented=step["op"])
+    return None
+
+
+def _lacking(omitted: Iterable[str]) -> Judgement:
+    return Judgement(unsupported=True, omitted=frozenset(omitted))
 
 
 class Judge(msgspec.Struct, frozen=True):
@@ -69,20 +86,19 @@ class Judge(msgspec.Struct, frozen=True):
             if not omits and wanted == result and _encode(wanted) == _encode(result):
                 continue
             if result.get("error") == NOT_IMPLEMENTED:
-                return UNSUPPORTED
+                return Judgement(unsupported=True, not_implemented=step["op"])
             if "error" in wanted:
                 wanted = {"error": wanted["error"]}
             judgement = self._step(wanted, (), result, self._shape(step["op"]))
             if judgement.difference:
                 return judgement._replace(step=index)
             if judgement.unsupported:
-                outcome = UNSUPPORTED
+                outcome = _lacking(outcome.omitted | judgement.omitted)
         return outcome
 
     def assertion(self, assertion: Assertion, results: Results) -> Judgement:
-        for result in results[: assertion.step + 1]:
-            if result.get("error") == NOT_IMPLEMENTED:
-                return UNSUPPORTED
+        if unsupported := unanswered(assertion.scenario.steps, results[: assertion.step + 1]):
+            return unsupported
         shape = self._shape(assertion.scenario.steps[assertion.step]["op"])
         expected, at = assertion.expect, assertion.at
         if at == ("error",):
@@ -100,9 +116,9 @@ class Judge(msgspec.Struct, frozen=True):
             return Judgement(difference=Difference(at, expected, result))
         outcome = PASSED
         if omitted := self.claim.omits and self.claim.omits & _fields_read(expected, at):
+            outcome = _lacking(omitted)
             if at or "$not" in expected:
-                return UNSUPPORTED
-            outcome = UNSUPPORTED
+                return outcome
             expected = {key: part for key, part in expected.items() if key not in omitted}
         found = difference(expected, *select(result, at, shape))
         return Judgement(difference=found.under(*at)) if found else outcome
@@ -112,7 +128,7 @@ class Judge(msgspec.Struct, frozen=True):
             if self.any_code or expected["error"] == {"$present": True}:
                 return PASSED
             if "error-codes" in self.claim.omits:
-                return UNSUPPORTED
+                return _lacking(["error-codes"])
             if difference(expected, result, shape) is None:
                 return PASSED
         return Judgement(difference=Difference((), expected, result))

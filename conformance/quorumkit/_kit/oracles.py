@@ -8,12 +8,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from quorumkit._kit.failures import FailedCase
-from quorumkit._kit.judge import PASSED, UNSUPPORTED, Judge, Judgement
+from quorumkit._kit.judge import PASSED, UNSUPPORTED, Judge, Judgement, unanswered
 from quorumkit._kit.matching import visible
 from quorumkit._kit.profile import Context, Invariant, Level, Violation
 from quorumkit._kit.session import Session
 from quorumkit._kit.transports import Crash, Reply
-from quorumkit._kit.transports.wire import NOT_IMPLEMENTED
 from quorumkit._kit.values import Result, Results, Steps
 
 
@@ -70,7 +69,7 @@ class InvariantOracle(Struct, frozen=True):
         if outcome is None and runs and self._attempt(steps, self._reference, []):
             # The invariant made an unspecified scenario out of the implementation's own results.
             shown = self._against_reference(runs)
-            return shown if isinstance(shown, FailedCase) else UNSUPPORTED
+            return UNSUPPORTED if shown is PASSED else shown
         return outcome
 
     def sent_to_the_reference(self, steps: Steps) -> list[Steps]:
@@ -98,8 +97,8 @@ class InvariantOracle(Struct, frozen=True):
             reply = answer(steps)
             if isinstance(reply, Crash):
                 raise _Stop(compare(steps, reply, self.judge))
-            if any(result.get("error") == NOT_IMPLEMENTED for result in reply):
-                raise _Stop(UNSUPPORTED)
+            if unsupported := unanswered(steps, reply):
+                raise _Stop(unsupported)
             runs.append(_Answered(steps, reply))
             return self._visible(steps, reply)
 
@@ -109,7 +108,7 @@ class InvariantOracle(Struct, frozen=True):
             return stop.outcome
         except Violation as violation:
             shown = self._against_reference(runs)
-            if shown is UNSUPPORTED:
+            if isinstance(shown, Judgement) and shown.unsupported:
                 return shown
             if not isinstance(shown, FailedCase):
                 shown = FailedCase(steps=runs[-1].steps, results=runs[-1].results)
@@ -120,8 +119,8 @@ class InvariantOracle(Struct, frozen=True):
             if (shown := self._against_reference(runs)) is PASSED:
                 raise
             return shown
-        is_partial = self.judge.claim.omits and self._against_reference(runs) is UNSUPPORTED
-        return UNSUPPORTED if is_partial else PASSED
+        shown = self._against_reference(runs) if self.judge.claim.omits else PASSED
+        return shown if isinstance(shown, Judgement) else PASSED
 
     def _visible(self, steps: Steps, results: Results) -> Results:
         """Leaves out the keys that the protocol ignores, so that they cannot break an invariant."""
@@ -146,4 +145,4 @@ class InvariantOracle(Struct, frozen=True):
     def _against_reference(self, runs: list[_Answered]) -> FailedCase | Judgement:
         outcomes = [compare(steps, results, self.judge) for steps, results in runs]
         failed = [outcome for outcome in outcomes if isinstance(outcome, FailedCase)]
-        return failed[0] if failed else UNSUPPORTED if UNSUPPORTED in outcomes else PASSED
+        return failed[0] if failed else next((o for o in outcomes if o is not PASSED), PASSED)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Se
 from functools import partial
 from typing import Self, TypeAlias
 
-from msgspec.structs import asdict, astuple
+from msgspec.structs import asdict
 
 from _quorumkit_common import __version__
 from quorumkit._kit.cases import skipped
@@ -68,7 +68,7 @@ class Run:
         meter = Meter(self.plan.checks, self._size_of, progress)
         try:
             for name, entry in self.results(self.plan.checks, meter.reach):
-                meter.finish(name, sum(astuple(entry.cases)) if entry.cases else 0)
+                meter.finish(name, entry.cases.total if entry.cases else 0)
             self.session.close()  # The adviser starts its own, and some cannot run twice at once.
             self._entries = self.advised(self._entries)
         except KeyboardInterrupt:

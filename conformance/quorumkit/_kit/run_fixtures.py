@@ -86,7 +86,7 @@ class _FixtureJudge:
                 counter.fail("mismatch", assertion.step, answers, crashed=False)
                 failures = failures or [self._failure(check, assertion, case)]
             elif judgement.unsupported:
-                counter.cannot_judge()
+                counter.cannot_judge(judgement)
             else:
                 counter.passed += 1
         entry = counter.report(failures, "fixtures", None)

@@ -120,7 +120,7 @@ def _count(outcomes: _Outcomes, counter: CaseCounter, diagnosis: Diagnosis, judg
             elif outcome is None:
                 counter.dropped += 1
             elif not isinstance(outcome, FailedCase):
-                counter.cannot_judge()
+                counter.cannot_judge(outcome)
             else:
                 diagnosis.add(steps, outcome, earlier)
                 kind, answers = kind_of(outcome, judge), wrong_answers(outcome, judge)

@@ -73,6 +73,14 @@ class Cases(_Part, frozen=True, kw_only=True):
     passed: int = 0
     failed: int = 0
     unsupported: int = 0
+    not_implemented: dict[str, int] = {}
+    """How many of the unsupported cases ended with `not-implemented`, for each operation."""
+    omitted: dict[str, int] = {}
+    """How many of the unsupported cases needed each field that is declared as omitted."""
+
+    @property
+    def total(self) -> int:
+        return self.passed + self.failed + self.unsupported
 
 
 class Fingerprint(_Part, frozen=True, kw_only=True):
