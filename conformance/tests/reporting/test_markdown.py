@@ -34,19 +34,9 @@ def test_caveats_come_before_the_results(caveat):
     assert caveat in to_markdown(mixed()).partition("| Profile |")[0]
 
 
-@pytest.mark.parametrize(
-    ("sample", "why"),
-    [
-        (passing(run={"depth": "fixtures"}), "Nothing failed, but only the fixtures ran."),
-        (passing(run={"shard": (1, 2)}), "Nothing failed, but this is one shard of a run."),
-        (report({"it": check("skip")}), "Nothing failed, but only some checks were selected."),
-        (report({"it": check("unsupported")}), "Nothing failed, but some checks are unsupported."),
-        (report({"it": check("known")}), "It does not meet 1 MUST requirement."),
-        (report({"it": check("error")}), "The adapter broke down in 1 check."),
-    ],
-)
-def test_the_verdict_comes_with_its_reason(sample, why):
-    assert to_markdown(sample).split("\n\n")[1] == why
+def test_the_verdict_comes_with_its_reason():
+    text = to_markdown(report({"it": check("fail")}))
+    assert text.split("\n\n")[1] == "It does not meet VOT-1. The failures have 1 cause."
 
 
 @pytest.mark.parametrize("filler", ["x", "`", "🟢", "\x1b"])

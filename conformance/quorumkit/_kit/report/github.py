@@ -5,7 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from quorumkit._kit.report import wording
+from click import unstyle
+
+from quorumkit._kit.report import excerpts, terminal, wording
 from quorumkit._kit.report.causes import Symptom, causes
 from quorumkit._kit.report.display import printable, shortened
 from quorumkit._kit.report.grading import blocks
@@ -15,7 +17,10 @@ from quorumkit._kit.report.rerun import rerun_command
 
 _MOST_OF_A_LEVEL = 10
 """GitHub shows no more for one step."""
-_IN_MESSAGE = str.maketrans({"%": "%25"})
+_LONGEST_MESSAGE = 4_000
+"""GitHub cuts a message at 4,096 characters."""
+_ROOM_FOR_STEPS = 2_400
+_IN_MESSAGE = str.maketrans({"%": "%25", "\n": "%0A"})
 _IN_PROPERTY = str.maketrans({"%": "%25", ":": "%3A", ",": "%2C"})
 
 
@@ -65,32 +70,36 @@ def _annotations(report: Report) -> Iterator[_Annotation]:
     ]
     if unsupported:
         title = f"Unsupported: {wording.counted(len(unsupported), 'MUST check')}"
-        yield _Annotation("error", title, _first(unsupported))
+        yield _Annotation("error", title, [*wording.not_judged(report), *_first(unsupported)])
 
 
 def _cause(report: Report, group: Sequence[Symptom]) -> _Annotation:
     name, check, failure = group[0]
     otherwise = "notice" if check.status == "known" else "warning"
-    lines = [f"{check.status}: {name}", failure.message]
-    ids = failure.requirements[:4]
-    lines += [" ".join([f"{id}:", *report.requirements[id].text.split()]) for id in ids]
+    said = [f"{check.status}: {name}", excerpts.one_line(failure)]
+    lines = [shortened(printable(line), 300) for line in said]
     if others := len({symptom.name for symptom in group}) - 1:
         lines.append(f"{wording.counted(others, 'more check')} with this cause.")
-    lines.append(f"Run it alone: {rerun_command(report, name)}")
+    lines.append(shortened(f"Run it alone: {rerun_command(report, name)}", 600))
+    lines += map(unstyle, terminal.evidence(failure, _ROOM_FOR_STEPS))
+    # These come last, since they are the least loss if the message is cut.
+    ids = failure.requirements[:4]
+    lines += [" ".join([f"{id}:", *report.requirements[id].text.split()]) for id in ids]
     level = "error" if blocks(check, strict=report.run.strict) else otherwise
     return _Annotation(level, f"{', '.join(ids)}: {name}", lines, check)
 
 
 def _first(lines: Sequence[str], most: int = 10) -> list[str]:
-    return [*lines[:most], *([f"… and {len(lines) - most:,} more"] if lines[most:] else [])]
+    kept = [shortened(line, _LONGEST_MESSAGE // (most + 1)) for line in lines[:most]]
+    return [*kept, *([f"… and {len(lines) - most:,} more"] if lines[most:] else [])]
 
 
 def _command(annotation: _Annotation, workspace: str | None) -> str:
     level, title, lines, check = annotation
     properties = {**_place(check, workspace), "title": shortened(title, 200)}
     head = ",".join(f"{k}={printable(v).translate(_IN_PROPERTY)}" for k, v in properties.items())
-    message = "%0A".join(printable(shortened(line, 600)).translate(_IN_MESSAGE) for line in lines)
-    return f"::{level} {head}::{message}"
+    message = shortened("\n".join(map(printable, lines)), _LONGEST_MESSAGE)
+    return f"::{level} {head}::{message.translate(_IN_MESSAGE)}"
 
 
 def _place(check: CheckReport | None, workspace: str | None) -> dict[str, str]:

@@ -14,7 +14,7 @@ import jinja2
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from quorumkit._kit.report import display, wording
+from quorumkit._kit.report import display, excerpts, wording
 from quorumkit._kit.report.causes import Symptom, causes, remarks
 from quorumkit._kit.report.display import printable
 from quorumkit._kit.report.grading import checks_of_profile, counts, verdict
@@ -76,6 +76,7 @@ def _environment() -> jinja2.Environment:
     )
     environment.globals.update(
         wording=wording,
+        excerpts=excerpts,
         plot=plot,
         bar_scale=bar_scale,
         remarks=remarks,
@@ -89,6 +90,7 @@ def _environment() -> jinja2.Environment:
         path=display.describe_path,
         shortened=display.shortened,
     )
+    environment.tests["gap"] = lambda step: isinstance(step, excerpts.Gap)
     environment.tests["grid"] = lambda figure: isinstance(figure, Grid)
     environment.tests["bars"] = lambda figure: isinstance(figure, Bars)
     return environment

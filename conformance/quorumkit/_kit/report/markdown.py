@@ -16,6 +16,9 @@ _ROOM_FOR_CAUSES = 24_000
 _ROOM_FOR_CHECKS = 20_000
 _ROOM_FOR_COMMAND = 3_000
 _MOST_CAUSES = 10
+_ROOM_FOR_VERDICT = 800
+_ROOM_FOR_STEPS = 3_600
+"""Of one cause. This and the room for the verdict are in characters."""
 
 
 def to_markdown(report: Report) -> str:
@@ -24,7 +27,7 @@ def to_markdown(report: Report) -> str:
     return document(
         [
             f"## {name}: {_marked(report.verdict)}",
-            wording.why_verdict(report),
+            prose(shortened(wording.why_verdict(report), _ROOM_FOR_VERDICT)),
             *_fitted(caveats, len(caveats), _ROOM_FOR_CAVEATS, "note"),
             *_profiles(report),
             *_causes(report),
@@ -85,14 +88,16 @@ def _cause(report: Report, group: Sequence[Symptom]) -> str:
         [
             f"**{_marked(check.status)}{label}** {ids}: {code(shortened(name, 300))}{alike}",
             "<details><summary>Steps, expected and actual</summary>",
-            fenced(_ends(terminal.in_full(report, group[0]), 2_000)),
+            fenced(
+                _ends(terminal.in_full(report, group[0], _ROOM_FOR_STEPS), _ROOM_FOR_STEPS + 1_000)
+            ),
             "</details>",
         ]
     )
 
 
 def _ends(text: str, each: int) -> str:
-    """Shortens a failure to its start, the requirement, and its end, the wrong result."""
+    """Bounds a failure with outsize names or messages. Its steps and values alone always fit."""
     return text if len(text) <= 2 * each else f"{text[:each]}\n  …\n  {text[-each:]}"
 
 

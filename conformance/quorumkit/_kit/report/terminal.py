@@ -7,11 +7,11 @@ from typing import Any
 
 from click import style, unstyle
 
-from quorumkit._kit.report import wording
+from quorumkit._kit.report import excerpts, wording
 from quorumkit._kit.report.causes import Symptom, causes, remarks
-from quorumkit._kit.report.display import brief, describe_path, printable, shortened
+from quorumkit._kit.report.display import describe_path, printable, shortened
 from quorumkit._kit.report.grading import checks_of_profile, verdict
-from quorumkit._kit.report.model import CheckReport, Failure, Report
+from quorumkit._kit.report.model import CheckReport, Difference, Failure, Report
 from quorumkit._kit.report.rerun import rerun_command
 
 _COLOURS = {
@@ -19,9 +19,7 @@ _COLOURS = {
     **dict.fromkeys(("known", "warn", "unsupported", "partial"), "yellow"),
     **dict.fromkeys(("pass", "conforms"), "green"),
 }
-_MOST_STEPS = 30
 _MOST_ALIKE = 10
-_WIDEST_VALUE = 1000
 
 
 def render(
@@ -53,7 +51,9 @@ def _check_lines(report: Report) -> Iterator[str]:
             yield ""
 
 
-def cause_lines(report: Report, group: Sequence[Symptom]) -> Iterator[str]:
+def cause_lines(
+    report: Report, group: Sequence[Symptom], room: int = excerpts.ROOM
+) -> Iterator[str]:
     """The first failure of a group in full, and the others by name."""
     name, check, failure = group[0]
     label = " (a wrong approval)" if failure.wrong_approval else ""
@@ -64,7 +64,9 @@ def cause_lines(report: Report, group: Sequence[Symptom]) -> Iterator[str]:
     if check.protects:
         yield from wrapped(f"Protects against: {check.protects}")
     yield f"  {_origin(check, failure)}"
-    yield from _evidence(failure)
+    yield from evidence(failure, room)
+    if not excerpts.restates_difference(failure):
+        yield from wrapped(failure.message)
     for remark in remarks(failure):
         yield from wrapped(remark)
     if failure.stderr:
@@ -75,53 +77,60 @@ def cause_lines(report: Report, group: Sequence[Symptom]) -> Iterator[str]:
     yield ""
 
 
-def in_full(report: Report, symptom: Symptom) -> str:
+def in_full(report: Report, symptom: Symptom, room: int = excerpts.ROOM) -> str:
     """One failure as printable lines, without colour."""
-    return unstyle("\n".join(cause_lines(report, [symptom]))).rstrip()
+    return unstyle("\n".join(cause_lines(report, [symptom], room))).rstrip()
 
 
 def _origin(check: CheckReport, failure: Failure) -> str:
     if check.kind == "fixture" or check.cases is None:
         return printable(f"Scenario: {failure.title} ({check.source})")
-    cases = check.cases.passed + check.cases.failed + check.cases.unsupported
+    cases = check.cases.total
     return f"{check.cases.failed:,} of {cases:,} generated scenarios failed. The smallest found:"
 
 
-def _evidence(failure: Failure) -> Iterator[str]:
+def evidence(failure: Failure, room: int = excerpts.ROOM) -> Iterator[str]:
+    """The steps in about `room` characters, then the two values in a sixth of that each."""
+    difference = failure.difference
     if failure.after:
         yield "    after a scenario of its own:"
-        yield from step_lines(failure.after, [])
+        yield from step_lines(failure.after, [], room=room // 2)
         yield "    then:"
-    yield from step_lines(failure.steps, failure.results)
-    difference = failure.difference
+    share = room // 2 if failure.after else room
+    yield from step_lines(failure.steps, failure.results, difference, share)
     if difference:
+        expected, actual, where = excerpts.contrast(difference, room // 6)
         if difference.at:
             yield f"  at        {describe_path(difference.at)}"
-        yield f"  expected  {style(brief(difference.expected, _WIDEST_VALUE), fg='green')}"
-        yield f"  actual    {style(brief(difference.actual, _WIDEST_VALUE), fg='red')}"
-    if not difference or ", got " not in failure.message:
-        yield from wrapped(failure.message)
+        yield f"  expected  {style(expected, fg='green')}"
+        yield f"  actual    {style(actual, fg='red')}"
+        if where:
+            yield f"            {where}"
 
 
-def step_lines(steps: Sequence[Mapping[str, Any]], results: Sequence[Any]) -> Iterator[str]:
-    """Numbered steps with what came back. The middle of a long scenario is left out."""
-    hidden = range(_MOST_STEPS // 3, len(steps) - _MOST_STEPS * 2 // 3)
-    for index, step in enumerate(steps):
-        if index not in hidden:
-            fields = {key: value for key, value in step.items() if key != "op"}
-            op = printable(str(step.get("op")))
-            yield f"  {index + 1:>3}. {op}" + (f" {brief(fields, _WIDEST_VALUE)}" if fields else "")
-            if index < len(results):
-                yield style(f"       -> {brief(results[index], 160)}", dim=True)
-        elif index == hidden.start:
-            yield f"       … {len(hidden)} more steps"
+def step_lines(
+    steps: Sequence[Mapping[str, Any]],
+    results: Sequence[Any],
+    difference: Difference | None = None,
+    room: int = excerpts.ROOM,
+) -> Iterator[str]:
+    """Numbered steps with what came back. What is repetitive in a long scenario is folded."""
+    for step in excerpts.scenario(steps, results, difference, room):
+        if isinstance(step, excerpts.Gap):
+            yield f"       {step.described('step')}"
+            continue
+        fields = ", ".join(f'"{name}": {value}' for name, value in step.fields)
+        yield f"  {step.number:>3}. {step.op}" + (f" {{{fields}}}" if fields else "")
+        if step.result is not None:
+            yield style(f"       -> {step.result}", dim=True)
 
 
 def _alike(others: Sequence[Symptom]) -> Iterator[str]:
     if others:
         yield f"  {len(others)} more with the same cause (--verbose shows each in full):"
     for name, _, failure in others[:_MOST_ALIKE]:
-        detail = f": {shortened(printable(failure.message), 120)}" if failure.results else ""
+        said = shortened(printable(excerpts.one_line(failure)), 120)
+        detail = f": {said}" if failure.results else ""
         yield f"    {printable(name)}{style(detail, dim=True)}"
     if len(others) > _MOST_ALIKE:
         yield "    …"
@@ -148,8 +157,8 @@ def _summary(report: Report) -> Iterator[str]:
                 yield from wrapped(f"{label}: {', '.join(words)}", indent=11)
     yield ""
     yield from map(printable, wording.caveats(report))
-    if report.verdict == "partial":
-        yield wording.why_verdict(report)
+    if report.verdict != "conforms":
+        yield from wrapped(wording.why_verdict(report), indent=0)
     yield (
         f"{printable(wording.subject(report))}: {painted(report.verdict)} "
         f"({wording.counted(report.totals.scenarios, 'scenario')}, "

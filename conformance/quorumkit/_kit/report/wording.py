@@ -1,9 +1,12 @@
 """The sentences that all formats share, as plain text, which each format escapes for itself."""
 
 import shlex
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from quorumkit._kit.report.grading import counts, untested_musts
+from quorumkit._kit.report.causes import causes
+from quorumkit._kit.report.excerpts import one_line
+from quorumkit._kit.report.grading import checks_of_profile, counts, untested_musts
 from quorumkit._kit.report.model import (
     REFERENCE_NAME,
     CheckReport,
@@ -18,7 +21,7 @@ MEANINGS: dict[Status, str] = {
     "fail": "a MUST is not met",
     "known": "failed as the baseline says",
     "warn": "a SHOULD is not met",
-    "unsupported": "some of it is not implemented or is omitted, and the rest passed",
+    "unsupported": "it needs something that is not implemented or is omitted",
     "pass": "ran and passed",
     "skip": "did not run",
 }
@@ -36,10 +39,26 @@ INTERRUPTED = "The run was interrupted. This is only what had finished."
 REFERENCE = (
     "No adapter was named, so this run tested the kit's own reference engine and none of your code."
 )
+_MOST_NAMED = 12
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(words: Sequence[str]) -> str:
+    """The words as in a sentence, with a count in place of the end of a long list."""
+    if len(words) > _MOST_NAMED + 1:
+        words = [*words[:_MOST_NAMED], f"{len(words) - _MOST_NAMED:,} more"]
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+
+
+def share(part: int, whole: int) -> str:
+    """A percentage that is 0 or 100 only when it is exactly that."""
+    percent = round(100 * part / whole)
+    if percent in (0, 100) and part not in (0, whole):
+        return "over 99%" if percent else "under 1%"
+    return f"{percent}%"
 
 
 def subject(report: Report) -> str:
@@ -69,31 +88,112 @@ def standing(requirement: RequirementReport) -> str:
 def why_verdict(report: Report) -> str:
     if report.verdict == "conforms":
         return "Every check of what it claims ran, and every MUST passed."
-    if report.verdict == "partial":
-        return f"Nothing failed, but {' and '.join(_gaps(report)) or 'not everything ran'}."
-    musts = [r.status for r in report.requirements.values() if r.level == "MUST"]
-    unmet = counted(musts.count("fail") + musts.count("known"), "MUST requirement")
-    errors = counts(report.checks.values()).get("error")
-    said = [f"It does not meet {unmet}."] if {"fail", "known"} & set(musts) else []
-    said += [f"The adapter broke down in {counted(errors, 'check')}."] if errors else []
-    return " ".join(said)
+    if report.verdict == "fails":
+        return " ".join(_what_fails(report))
+    failed = "No MUST" if any(check.failures for check in report.checks.values()) else "Nothing"
+    return f"{failed} failed, but {listed(_gaps(report)) or 'not everything ran'}."
+
+
+def _what_fails(report: Report) -> Iterator[str]:
+    unmet = _requirements_of(report, ("fail", "known"))
+    musts = [id for id in unmet if report.requirements[id].level == "MUST"]
+    following = [id for id in musts if report.requirements[id].consequence_of]
+    if broken := [id for id in musts if id not in following]:
+        yield f"It does not meet {listed(broken)}."
+    if following:
+        verb = "fails" if len(following) == 1 else "fail"
+        yield f"{listed(following)} {verb} only as a consequence."
+    if errors := counts(report.checks.values()).get("error"):
+        ids = listed(_requirements_of(report, ("error",)))
+        yield f"The adapter broke down in {counted(errors, 'check')}{ids and f' of {ids}'}."
+    if groups := causes(report):
+        yield f"The failures have {counted(len(groups), 'cause')}."
+    if unreached := _skipped(report, "not reached"):
+        yield f"The run stopped before {counted(unreached, 'more check')}."
+
+
+def _requirements_of(report: Report, statuses: Sequence[Status]) -> list[str]:
+    """The requirements of the checks with these statuses, in the order of the specifications."""
+    ids = {id for c in report.checks.values() if c.status in statuses for id in c.requirements}
+    return [id for id in report.requirements if id in ids]
+
+
+def _skipped(report: Report, reason: str) -> int:
+    return sum(check.reason == reason for check in report.checks.values())
 
 
 def _gaps(report: Report) -> list[str]:
-    run, checks = report.run, report.checks.values()
+    run = report.run
+    unjudged, total = _unjudged_cases(report)
+    unreached = _skipped(report, "not reached")
     gaps = {
         "no profile is claimed": not report.claims,
-        "some checks are unsupported": any(c.cases and c.cases.unsupported for c in checks),
-        "only some checks were selected": any(c.reason == "not selected" for c in checks),
-        "a check had no case to run": any(c.reason == "no cases" for c in checks),
+        f"{share(unjudged, total or 1)} of the cases could not be judged": unjudged,
+        **dict.fromkeys(_selection(report), True),
+        "a check had no case to run": _skipped(report, "no cases"),
         "a MUST has no check": untested_musts(report),
         "the kit could not run everything": report.not_run,
         "the built-in checks did not run": not run.built_in,
         "only the fixtures ran": run.depth == "fixtures",
         "this is one shard of a run": run.shard,
         "the run was interrupted": report.interrupted,
+        f"it stopped before {counted(unreached, 'more check')}": unreached,
     }
     return [gap for gap, applies in gaps.items() if applies]
+
+
+def _selection(report: Report) -> list[str]:
+    """Says how many checks the user selected, of those that the claims and the depth allow."""
+    reasons = [
+        check.reason
+        for check in report.checks.values()
+        if check.reason != "not claimed"
+        and (check.kind == "fixture" or report.run.depth != "fixtures")
+    ]
+    selected = len(reasons) - reasons.count("not selected")
+    said = f"the selection has only {selected:,} of {counted(len(reasons), 'check')}"
+    return [said] if selected < len(reasons) else []
+
+
+def _unjudged_cases(report: Report) -> tuple[int, int]:
+    """How many cases were unsupported, and how many ran."""
+    ran = [check.cases for check in report.checks.values() if check.cases]
+    return sum(each.unsupported for each in ran), sum(each.total for each in ran)
+
+
+def not_judged(report: Report) -> list[str]:
+    """How much could not be judged, and what the implementation could not do."""
+    unjudged, total = _unjudged_cases(report)
+    if not unjudged:
+        return []
+    ran = [check.cases for check in report.checks.values() if check.cases]
+    touched = sum(each.unsupported > 0 for each in ran)
+    wholly = sum(each.unsupported == each.total for each in ran)
+    amount = (
+        f"Not judged: {unjudged:,} of {counted(total, 'case')} ({share(unjudged, total)}), "
+        f"in {touched:,} of {counted(len(ran), 'check')}."
+    )
+    amount += f" In {counted(wholly, 'check')}, no case was judged." if wholly else ""
+    return [amount, *(said for profile in report.claims for said in _unable(report, profile))]
+
+
+def _unable(report: Report, profile: str) -> Iterator[str]:
+    operations: Counter[str] = Counter()
+    fields: Counter[str] = Counter()
+    for check in checks_of_profile(report, profile).values():
+        if check.cases:
+            operations.update(check.cases.not_implemented)
+            fields.update(check.cases.omitted)
+    if operations:
+        yield f"In {profile}, it answered not-implemented to {_with_cases(operations)}."
+    # An older report has no counts.
+    if omitted := _with_cases(fields) or listed(report.claims[profile].omits):
+        yield f"In {profile}, it omits {omitted}."
+
+
+def _with_cases(counted_cases: Mapping[str, int]) -> str:
+    most_first = sorted(counted_cases.items(), key=lambda entry: (-entry[1], entry[0]))
+    return listed([f"{name} ({counted(count, 'case')})" for name, count in most_first])
 
 
 def caveats(report: Report) -> list[str]:
@@ -101,6 +201,7 @@ def caveats(report: Report) -> list[str]:
     said = [INTERRUPTED] if report.interrupted else []
     if (report.run.transport, report.implementation.name) == ("in-process", REFERENCE_NAME):
         said.append(REFERENCE)
+    said += not_judged(report)
     said += [f"Not run: {sentence}" for sentence in report.not_run]
     if untested := untested_musts(report):
         said.append(f"No check tests the MUST of {', '.join(untested)}.")
@@ -129,9 +230,24 @@ def cases(check: CheckReport) -> str:
     return f"{counted(sum(ended.values()), 'case')}: {parts}{rest}"
 
 
+def lacks(check: CheckReport) -> str:
+    """What kept cases of the check from being judged, as far as the report tells."""
+    if check.cases is None:
+        return ""
+    operations, fields = list(check.cases.not_implemented), list(check.cases.omitted)
+    said = [f"it answered not-implemented to {listed(operations)}"] if operations else []
+    return "; ".join([*said, f"it omits {listed(fields)}"] if fields else said)
+
+
 def outcome(check: CheckReport) -> str:
     """Why the check has its status, in one line."""
-    said = check.failures[0].message if check.failures else check.reason or MEANINGS[check.status]
+    said = check.reason or MEANINGS[check.status]
+    if check.failures:
+        said = one_line(check.failures[0])
+    elif check.cases and check.cases.unsupported:
+        passed, total = check.cases.passed, check.cases.total
+        judged = f"{passed:,} of {total:,} cases passed, and the rest were not judged"
+        said = f"{judged if passed else 'no case was judged'}: {lacks(check) or said}"
     if check.baseline:
         return f"in the baseline ({check.baseline.reason or 'no reason given'}): {said}"
     return said
