@@ -189,7 +189,7 @@ class _Folder(NamedTuple):
             ends(_REPETITION.sub(_folded_repetition, piece), room // len(pieces))
             for piece in pieces
         )
-        return show(text) if folded == text else f"{show(folded)} ({len(text):,} characters)"
+        return min(show(text), f"{show(folded)} ({len(text):,} characters)", key=len)
 
 
 def _folded_repetition(found: re.Match[str]) -> str:
