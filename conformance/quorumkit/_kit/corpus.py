@@ -1,8 +1,9 @@
 """Loads the corpus: every check of one edition, each under its unique string."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -13,6 +14,7 @@ from quorumkit._kit.checks import Check
 from quorumkit._kit.editions import DRAWS, NEWEST, read_lock
 from quorumkit._kit.errors import BadFiles, BadUsage
 from quorumkit._kit.fixtures import FixtureFile, level_of
+from quorumkit._kit.paths import FIXTURES
 from quorumkit._kit.profile import Invariant, Sweep
 from quorumkit._kit.spec import Requirement
 from quorumkit._kit.suites import Suite, Suites, is_shipped
@@ -29,10 +31,22 @@ class Corpus:
     problems: Sequence[FileProblem]
     broken: Mapping[str, str]
     """For each installed third-party profile that cannot be loaded, the reason."""
+    is_excerpt: bool = False
+    """It lacks most built-in checks, so its report is no account of what was left out."""
+
+    def checks_of(self, profile: str) -> Iterator[Check]:
+        """Yields all the profile's checks. An excerpt loads the rest when it is iterated."""
+        checks = dict(self.checks)
+        if self.is_excerpt:
+            whole = load_corpus(suites={profile: self.suites[profile]}, edition=self.edition)
+            checks = {**whole.checks, **checks}
+        yield from (check for check in checks.values() if check.profile == profile)
 
     def requirements(self, profile: str) -> dict[str, Requirement]:
         """The profile's requirements, without those that a later edition adds to it."""
         checks = [check for check in self.checks.values() if check.profile == profile]
+        if self.is_excerpt and not checks:
+            return {}
         added = {id for check in self.later for id in check.requirements}
         if not added or not any(check.built_in for check in checks):
             return dict(self.suites[profile].spec.requirements)
@@ -71,6 +85,19 @@ def load_corpus(
         problems=problems,
         broken=loader.broken,
     )
+
+
+def load_excerpt(names: Collection[str], fixtures: Sequence[Path] = ()) -> Corpus | None:
+    """Loads just enough of the newest edition to run these checks, which is much quicker.
+
+    It is `None` if a check is not found or anything is wrong, which `load_corpus` then explains.
+    """
+    loader = _Loader(Suites(), NEWEST)
+    loader.add_mentions(names)
+    loader.add_own(fixtures)
+    if loader.problems or loader.broken or not loader.checks.keys() >= set(names):
+        return None
+    return Corpus(NEWEST, loader.suites, loader.checks, [], True, [], {}, is_excerpt=True)
 
 
 def generated_checks(suite: Suite) -> Iterator[Check]:
@@ -116,6 +143,25 @@ class _Loader:
                 self._add_third_party(name)
         return [name for name in self.suites if name not in self.broken]
 
+    def add_mentions(self, names: Collection[str]) -> None:
+        """Adds the kit's files that spell out one of these strings, and third parties' profiles.
+
+        For a string that no such file has, it also adds the generated checks.
+        """
+        shipped = list(filter(is_shipped, self.suites))
+        for profile in shipped:
+            for path, label in _labelled_files(profile, FIXTURES / profile):
+                text = read_text(path)
+                if any(name in text for name in names):
+                    for check in self._checks_in(path, label, built_in=True):
+                        self._add(check, self.checks)
+        if not self.checks.keys() >= set(names):
+            for profile in shipped:
+                for check in generated_checks(self.suites[profile]):
+                    self._add(check, self.checks)
+        for profile in filterfalse(is_shipped, self.suites):
+            self._add_third_party(profile)
+
     def add_own(self, paths: Sequence[Path]) -> None:
         taken = {*self.checks, *filter(self._is_in_edition, read_lock())} if paths else set()
         own: dict[str, Check] = {}
@@ -149,8 +195,7 @@ class _Loader:
                 cause = f"{id} is also a requirement of the profile {owner}; use another prefix"
                 self.problems.append(FileProblem(suite.spec.path, requirement.line, cause))
         checks = []
-        for path in fixture_files(profile.folder):
-            label = f"fixtures/{profile.name}/{path.relative_to(profile.folder).as_posix()}"
+        for path, label in _labelled_files(profile.name, profile.folder):
             checks += self._checks_in(path, label, built_in=True)
         for check in (*checks, *generated_checks(suite)):
             if not is_shipped(profile.name) or self._is_in_edition(check.name):
@@ -196,6 +241,11 @@ class _Loader:
                 self.problems.append(FileProblem(check.assertions[0].scenario.path, line, cause))
             else:
                 self.problems.append(FileProblem(self.suites[check.profile].spec.path, None, cause))
+
+
+def _labelled_files(profile: str, folder: Path) -> Iterator[tuple[Path, str]]:
+    for path in fixture_files(folder):
+        yield path, f"fixtures/{profile}/{path.relative_to(folder).as_posix()}"
 
 
 def _label(path: Path) -> str:

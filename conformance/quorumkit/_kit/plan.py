@@ -1,13 +1,14 @@
 """The settings of a run, and its plan: which checks run, and why each of the others does not."""
 
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from msgspec import Struct
 
 from quorumkit._kit.checks import Check
 from quorumkit._kit.corpus import Corpus
 from quorumkit._kit.errors import BadUsage, unknown
+from quorumkit._kit.report.display import printable
 from quorumkit._kit.report.model import Depth, SkipReason
 from quorumkit._kit.transports import Claim
 from quorumkit._kit.values import Choices
@@ -23,6 +24,8 @@ class Settings:
     matches: tuple[str, ...] = ()
     excludes: tuple[str, ...] = ()
     """Of what the other options select, a check's string has one of `matches` and none of these."""
+    failed: tuple[str, ...] = ()
+    """From `--last-failed`. If any of these still exists and is claimed, no other check runs."""
     features: tuple[str, ...] = ()
     choices: tuple[str, ...] = ()
     """These and `features` are the overrides as typed: `[PROFILE:]NAME=VALUE`, `[PROFILE:]NAME`."""
@@ -31,6 +34,9 @@ class Settings:
     shard: tuple[int, int] | None = None
     strict: bool = False
     jobs: int = 1
+    fail_fast: bool = False
+    timeout: float | None = None
+    """Unless it is the default. The transport keeps it, and the report records it."""
 
 
 _MOST_NOTES = 5
@@ -40,10 +46,13 @@ class Plan(Struct, frozen=True):
     checks: list[Check]
     skipped: dict[str, SkipReason]
     notes: list[str]
+    failed: list[str]
+    """Those of `Settings.failed` that are selected, in any shard. If it is empty, all is run."""
 
 
 def make_plan(corpus: Corpus, claims: Mapping[str, Claim], settings: Settings) -> Plan:
     """Plans the run. Raises `BadUsage` if something that the user asked for cannot run."""
+    settings = _as_meant(corpus, settings)
     selected = select(corpus, settings)
     skipped: dict[str, SkipReason] = dict.fromkeys(corpus.checks, "not selected")
     for check in corpus.checks.values():
@@ -71,9 +80,27 @@ def make_plan(corpus: Corpus, claims: Mapping[str, Claim], settings: Settings) -
     index, count = settings.shard or (1, 1)
     skipped.update(dict.fromkeys((check.name for check in runnable), "other shard"))
     checks = runnable[index - 1 :: count]
+    # This comes after the split, so that a check stays in its shard while others are mended.
+    if failed := _failed_among(runnable, skipped, settings):
+        others = {check.name for check in runnable}.difference(failed)
+        skipped.update(dict.fromkeys(others, "not selected"))
+        checks = [check for check in checks if check.name not in others]
     for check in checks:
         del skipped[check.name]
-    return Plan(checks, skipped, [*_left_out(own), *_idle_excludes(corpus, settings)])
+    return Plan(checks, skipped, [*_left_out(own), *_idle_excludes(corpus, settings)], failed)
+
+
+def _failed_among(
+    runnable: list[Check], skipped: Mapping[str, SkipReason], settings: Settings
+) -> list[str]:
+    claimed = {name for name in settings.failed if skipped.get(name) not in (None, "not claimed")}
+    failed = [check.name for check in runnable if check.name in claimed]
+    if claimed and not failed:
+        raise BadUsage(
+            "--last-failed matches no check that the other options select. "
+            f"One that failed is {min(claimed)!r}."
+        )
+    return failed
 
 
 def select(corpus: Corpus, settings: Settings) -> list[Check]:
@@ -81,11 +108,22 @@ def select(corpus: Corpus, settings: Settings) -> list[Check]:
 
     Raises `BadUsage` when one of the options selects nothing.
     """
+    settings = _as_meant(corpus, settings)
     _require_known(corpus, settings)
     for option, asked in _requests(corpus, settings):
         if not asked:
             raise BadUsage(f"{option} matches no check{_limits(option, settings)}")
     return _by_text(_named(corpus, settings), settings)
+
+
+def _as_meant(corpus: Corpus, settings: Settings) -> Settings:
+    """Takes a check string also as the kit prints it, with its control characters spelt out."""
+    if corpus.checks.keys() >= set(settings.checks):
+        return settings
+    meant = {
+        printable(name): name for name in corpus.checks if printable(name) not in corpus.checks
+    }
+    return replace(settings, checks=tuple(meant.get(name, name) for name in settings.checks))
 
 
 def _named(corpus: Corpus, settings: Settings) -> list[Check]:

@@ -56,10 +56,31 @@ class WorkerFailed(KitError):
 
 
 def in_parallel(
-    job: Job[_Task, _Result], tasks: Sequence[_Task], jobs: int
+    job: Job[_Task, _Result], tasks: Sequence[_Task], jobs: int, *, in_order: bool = False
 ) -> Generator[tuple[_Task, _Result | UnderWay | Death]]:
-    """Each task with its news, in no fixed order. Closing the iterator stops the workers."""
-    waiting = deque((task, False) for task in tasks)
+    """Each task with its news, as it comes. Closing the iterator stops the workers.
+
+    With `in_order`, the end of a task is kept back until the tasks before it have ended.
+    """
+    ended: dict[int, _Result | Death] = {}
+    due = 0
+    with contextlib.closing(_news(job, tasks, jobs)) as news:
+        for place, result in news:
+            is_retried = isinstance(result, Death) and not result.is_final
+            if not in_order or is_retried or isinstance(result, UnderWay):
+                yield tasks[place], result
+                continue
+            ended[place] = result
+            while due in ended:
+                yield tasks[due], ended.pop(due)
+                due += 1
+
+
+def _news(
+    job: Job[_Task, _Result], tasks: Sequence[_Task], jobs: int
+) -> Generator[tuple[int, _Result | UnderWay | Death]]:
+    """Yields the news of each task, with the task's place in the list."""
+    waiting = deque((place, False) for place in range(len(tasks)))
     workers: list[_Worker[_Task]] = []
     busy = selectors.DefaultSelector()
 
@@ -68,7 +89,8 @@ def in_parallel(
         if waiting:
             if worker is None:
                 workers.append(worker := _Worker(job))
-            worker.begin(*waiting.popleft())
+            place, is_last_try = waiting.popleft()
+            worker.begin(place, tasks[place], is_last_try)
             busy.register(worker.channel.fileno(), selectors.EVENT_READ, worker)
         elif worker:
             worker.dismiss()
@@ -79,13 +101,13 @@ def in_parallel(
         while busy.get_map():
             for key, _ in busy.select():
                 worker = key.data
-                task, result = worker.task, worker.result()
+                place, result = worker.place, worker.result()
                 if isinstance(result, Death) and not result.is_final:
-                    waiting.appendleft((task, True))
+                    waiting.appendleft((place, True))
                 if not isinstance(result, UnderWay):
                     busy.unregister(key.fd)
                     assign(None if isinstance(result, Death) else worker)
-                yield task, result
+                yield place, result
     finally:
         busy.close()
         # All are told before any is waited for, so that they stop their adapters together.
@@ -109,8 +131,8 @@ class _Worker(Generic[_Task]):
         self._is_busy = False
         self._send(job)
 
-    def begin(self, task: _Task, is_last_try: bool) -> None:
-        self.task, self._is_last_try, self._is_busy = task, is_last_try, True
+    def begin(self, place: int, task: _Task, is_last_try: bool) -> None:
+        self.place, self._is_last_try, self._is_busy = place, is_last_try, True
         self._send(task)
 
     def result(self) -> Any:

@@ -20,8 +20,9 @@ from quorumkit._kit.probing.advice import Adviser
 from quorumkit._kit.progress import Meter, Progress
 from quorumkit._kit.report import model
 from quorumkit._kit.report.display import as_unicode, shortened
-from quorumkit._kit.report.grading import graded
+from quorumkit._kit.report.grading import blocks, graded
 from quorumkit._kit.report.model import CheckReport, Report
+from quorumkit._kit.report.rerun import timeout_option
 from quorumkit._kit.run_fixtures import run_fixtures
 from quorumkit._kit.run_generated import GeneratedChecks, GeneratedJob, Task
 from quorumkit._kit.session import Record, Session
@@ -30,6 +31,12 @@ from quorumkit._kit.transports.secrets import hider
 
 _Tell: TypeAlias = Callable[[str, int], None]
 """Takes the string of a generated check that is under way, and the number of its cases so far."""
+Excuse: TypeAlias = Callable[[str, CheckReport], CheckReport]
+"""Takes a check's string and entry, and gives the entry as it stands under a baseline."""
+
+
+def unexcused(name: str, entry: CheckReport) -> CheckReport:
+    return entry
 
 
 class Run:
@@ -37,9 +44,10 @@ class Run:
 
     def __init__(self, corpus: Corpus, transport: Transport, settings: Settings) -> None:
         self.corpus = corpus
-        self._settings = settings
+        self.settings = settings
         self._entries: dict[str, CheckReport] = {}
         self._advisers: dict[str, Adviser] = {}
+        self._stopped_at: str | None = None
         connection = transport.connect()
         self.session = Session(transport, connection)
         self._generated = GeneratedChecks(self.session, settings, corpus.edition)
@@ -63,12 +71,22 @@ class Run:
     def __exit__(self, *_: object) -> None:
         self.session.close()
 
-    def execute(self, progress: Progress = lambda done, total: None) -> Report:
-        """Runs the plan. After Ctrl-C, the report has what finished and is marked `interrupted`."""
+    def execute(
+        self, progress: Progress = lambda done, total: None, excuse: Excuse = unexcused
+    ) -> Report:
+        """Runs the plan. After Ctrl-C, the report has what finished and is marked `interrupted`.
+
+        With `fail_fast`, it stops at the first check that blocks in spite of `excuse`.
+        """
+        fail_fast, strict = self.settings.fail_fast, self.settings.strict
         meter = Meter(self.plan.checks, self._size_of, progress)
         try:
-            for name, entry in self.results(self.plan.checks, meter.reach):
-                meter.finish(name, entry.cases.total if entry.cases else 0)
+            with contextlib.closing(self.results(self.plan.checks, meter.reach)) as results:
+                for name, entry in results:
+                    meter.finish(name, entry.cases.total if entry.cases else 0)
+                    if fail_fast and blocks(excuse(name, entry), strict=strict):
+                        self._stopped_at = name
+                        break
             self.session.close()  # The adviser starts its own, and some cannot run twice at once.
             self._entries = self.advised(self._entries)
         except KeyboardInterrupt:
@@ -77,7 +95,7 @@ class Run:
 
     def results(
         self, checks: Sequence[Check], tell: _Tell = lambda check, cases: None
-    ) -> Iterator[tuple[str, CheckReport]]:
+    ) -> Generator[tuple[str, CheckReport]]:
         """Runs these checks of the plan, and gives each entry as it is ready."""
         with contextlib.closing(self._results(checks, tell)) as results:
             for name, entry in results:
@@ -91,7 +109,7 @@ class Run:
             failed = {n: e for n, e in entries.items() if e.failures and e.profile == profile}
             if failed and judge.claim.choices and profile not in self.session.record.abandoned:
                 if profile not in self._advisers:
-                    checks = self.corpus.checks.values()
+                    checks = self.corpus.checks_of(profile)
                     self._advisers[profile] = Adviser(judge, checks, self.session.transport)
                 with self.session.containing(profile, "the search for better choices"):
                     advised |= self._advisers[profile].advised(failed)
@@ -99,7 +117,7 @@ class Run:
 
     def report(self, *, interrupted: bool = False) -> Report:
         """The report on the checks that have run so far."""
-        depth = self._settings.depth
+        depth = self.settings.depth
         entries = {
             name: self._entries.get(name)
             or skipped(check, self.plan.skipped.get(name, "not reached"), depth)
@@ -108,7 +126,7 @@ class Run:
         return _assemble(
             corpus=self.corpus,
             digest=corpus_digest(self.digests),
-            settings=self._settings,
+            settings=self.settings,
             transport=self.session.transport,
             identity=self._hello.implementation,
             claims=self._claims,
@@ -116,7 +134,17 @@ class Run:
             entries=entries,
             record=self.session.record,
             interrupted=interrupted,
+            remarks=self._on_stopping(),
         )
+
+    def _on_stopping(self) -> list[str]:
+        left = sum(check.name not in self._entries for check in self.plan.checks)
+        if self._stopped_at is None or not left:
+            return []
+        return [
+            f"--fail-fast stopped the run at {self._stopped_at!r}, "
+            f"so {left:,} of its {len(self.plan.checks):,} checks did not run."
+        ]
 
     def _digests(self) -> Iterator[tuple[Check, list[str]]]:
         corpus = self.corpus
@@ -154,7 +182,7 @@ class Run:
         ]
         # Invariants are short, and so fill the gaps at the end.
         generated.sort(key=lambda check: check.kind == "property")
-        if self._settings.jobs > 1 and len(generated) > 1 and session.transport.traits.parallel:
+        if self.settings.jobs > 1 and len(generated) > 1 and session.transport.traits.parallel:
             yield from self._in_parallel(generated, tell)
             return
         for check in generated:
@@ -168,12 +196,14 @@ class Run:
         from quorumkit._kit.pool import Death, UnderWay, in_parallel
 
         self.session.close()
-        job = GeneratedJob(self.session.transport, self._settings, self.corpus.edition)
+        job = GeneratedJob(self.session.transport, self.settings, self.corpus.edition)
         tasks = [
             Task(check.name, self.digests[check], self.judges[check.profile].claim)
             for check in checks
         ]
-        with contextlib.closing(in_parallel(job, tasks, self._settings.jobs)) as results:
+        # In order, a run stops at the same check whichever worker is the quickest.
+        news = in_parallel(job, tasks, self.settings.jobs, in_order=self.settings.fail_fast)
+        with contextlib.closing(news) as results:
             for task, result in results:
                 if isinstance(result, UnderWay):
                     tell(task.check, result.done)
@@ -202,8 +232,9 @@ def _assemble(
     entries: dict[str, model.CheckReport],
     record: Record,
     interrupted: bool,
+    remarks: list[str],
 ) -> model.Report:
-    notes = [*claims.notes, *plan.notes, *transport.notes, *sorted(set(record.notes))]
+    notes = [*remarks, *claims.notes, *plan.notes, *transport.notes, *sorted(set(record.notes))]
     hide = hider(transport.traits.secrets)
 
     def short(said: object) -> str:
@@ -221,7 +252,7 @@ def _assemble(
             )
             for name, claim in claims.by_profile.items()
         },
-        run=_run_settings(corpus, digest, settings, transport.traits, claims.overrides),
+        run=_run_settings(corpus, digest, settings, plan, transport.traits, claims.overrides),
         interrupted=interrupted,
         notes=list(map(as_unicode, notes + _giving_up(record.abandoned))),
         not_run=list(map(as_unicode, claims.not_run + sorted(record.not_run))),
@@ -242,6 +273,7 @@ def _requirements(
         if is_claimed(claims.get(check.profile), check.features, check.choices)
         for id in check.requirements
     }
+    is_whole = corpus.built_in and not corpus.is_excerpt
     for name in corpus.suites:
         for id, requirement in corpus.requirements(name).items():
             binds = is_claimed(claims.get(name), requirement.features, requirement.choices)
@@ -252,13 +284,18 @@ def _requirements(
                 level=requirement.level,
                 text=requirement.text,
                 lines=(requirement.line, requirement.last_line),
-                untested=corpus.built_in and binds and id not in tested,
+                untested=is_whole and binds and id not in tested,
             )
             yield id, entry
 
 
 def _run_settings(
-    corpus: Corpus, digest: str, settings: Settings, traits: Traits, overrides: list[str]
+    corpus: Corpus,
+    digest: str,
+    settings: Settings,
+    plan: Plan,
+    traits: Traits,
+    overrides: list[str],
 ) -> model.RunSettings:
     base = ["quorumkit", "run", *traits.arguments, *_each("--fixtures", settings.fixtures)]
     base += [] if corpus.built_in else ["--no-builtin"]
@@ -268,10 +305,10 @@ def _run_settings(
     base += [] if settings.depth == "standard" else ["--depth", settings.depth]
     base += ["--seed", str(settings.seed)] if settings.seed else []
     base += ["--strict"] if settings.strict else []
-    selection = _each("--profile", settings.profiles) + _each("--check", settings.checks)
-    selection += _each("--requirement", settings.requirements)
-    selection += _each("--match", settings.matches) + _each("--exclude", settings.excludes)
-    selection += ["--shard", "{}/{}".format(*settings.shard)] if settings.shard else []
+    rest = timeout_option(settings.timeout) + _selection(settings, plan)
+    rest += ["--fail-fast"] if settings.fail_fast else []
+    # `merge` takes this off the end.
+    rest += ["--shard", "{}/{}".format(*settings.shard)] if settings.shard else []
     return model.RunSettings(
         kit_version=__version__,
         edition=corpus.edition,
@@ -279,13 +316,28 @@ def _run_settings(
         depth=settings.depth,
         seed=settings.seed,
         transport=traits.name,
-        command=list(map(as_unicode, base + selection)),
+        command=list(map(as_unicode, base + rest)),
         base_command=list(map(as_unicode, base)),
         overrides=overrides,
         built_in=corpus.built_in,
         strict=settings.strict,
         shard=settings.shard,
+        timeout=settings.timeout,
     )
+
+
+def _selection(settings: Settings, plan: Plan) -> list[str]:
+    # By name, the failed checks can be repeated anywhere. But that would move them between shards.
+    if plan.failed and not settings.shard:
+        return _each("--check", plan.failed)
+    return [
+        *_each("--profile", settings.profiles),
+        *_each("--check", settings.checks),
+        *_each("--requirement", settings.requirements),
+        *_each("--match", settings.matches),
+        *_each("--exclude", settings.excludes),
+        *(["--last-failed"] if plan.failed else []),
+    ]
 
 
 def _each(option: str, values: Iterable[str]) -> list[str]:

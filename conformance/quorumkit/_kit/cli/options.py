@@ -13,6 +13,7 @@ from quorumkit.profiles import COMMAND_OPTIONS
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _Decorator: TypeAlias = Callable[[Any], Any]
 
+DEFAULT_TIMEOUT = 10.0
 ADAPTER_FLAGS = ("exec", "python", "url", *COMMAND_OPTIONS)
 _ADAPTER_PARAMETERS = {flag.replace("-", "_"): flag for flag in ADAPTER_FLAGS}
 
@@ -25,7 +26,7 @@ class Options(NamedTuple):
     header: Sequence[str] = ()
     feature: Sequence[str] = ()
     choice: Sequence[str] = ()
-    timeout: float = 10.0
+    timeout: float = DEFAULT_TIMEOUT
     need_adapter: bool = False
     profile: Sequence[str] = ()
     check: Sequence[str] = ()
@@ -40,6 +41,8 @@ class Options(NamedTuple):
     jobs: int | None = 1
     """`None` where a command has `--jobs` and it is not given."""
     shard: tuple[int, int] | None = None
+    last_failed: bool = False
+    fail_fast: bool = False
     strict: bool = False
     baseline: Path | None = None
     update_baseline: bool = False
@@ -83,11 +86,13 @@ class Configured(click.Command):
     def __init__(self, *arguments: Any, **named: Any) -> None:
         super().__init__(*arguments, **named)
         help = "Do not read quorumkit.toml or pyproject.toml."
-        self.params.append(click.Option(["--no-config"], is_flag=True, help=help))
+        self.params.append(
+            click.Option(
+                ["--no-config"], is_flag=True, is_eager=True, callback=_configure, help=help
+            )
+        )
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        if not ctx.resilient_parsing and not {"--no-config", "--help", "-h"} & set(args):
-            ctx.default_map = project_settings()
         rest = super().parse_args(ctx, args)
         if is_adapter_on_command_line(ctx):
             # Another adapter replaces the configured one, and is not sent its token.
@@ -95,6 +100,12 @@ class Configured(click.Command):
                 if ctx.get_parameter_source(name) is click.core.ParameterSource.DEFAULT_MAP:
                     del ctx.params[name]
         return rest
+
+
+def _configure(ctx: click.Context, _: click.Parameter, no_config: bool) -> bool:
+    if not no_config and not ctx.resilient_parsing:
+        ctx.default_map = project_settings()
+    return no_config
 
 
 def project_settings() -> dict[str, Any]:
@@ -161,7 +172,7 @@ adapter_options = _together(
         "--timeout",
         type=click.FloatRange(0, 86400, min_open=True),
         callback=_not_nan,
-        default=10.0,
+        default=DEFAULT_TIMEOUT,
         show_default=True,
         metavar="SECONDS",
         help="How long one reply may take.",
@@ -244,6 +255,8 @@ run_options = _together(
     click.option(
         "--shard", callback=_shard, metavar="I/N", help="Run one of N parts, counted from 1."
     ),
+    click.option("--last-failed", is_flag=True, help="Only what failed last time in this folder."),
+    click.option("--fail-fast", is_flag=True, help="Stop at the first failure that blocks."),
     click.option("--strict", is_flag=True, help="Exit 1 when a SHOULD is not met."),
     click.option(
         "--baseline",

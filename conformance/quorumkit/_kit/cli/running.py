@@ -1,5 +1,6 @@
 """Turns the options into a run, and the run into its reports and an exit status."""
 
+import dataclasses
 import os
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -12,21 +13,22 @@ from msgspec.structs import replace
 
 from quorumkit._kit.cli.config import find_settings
 from quorumkit._kit.cli.console import Stoppable, complain, say, write_out
-from quorumkit._kit.cli.options import ADAPTER_FLAGS, Options
+from quorumkit._kit.cli.options import ADAPTER_FLAGS, DEFAULT_TIMEOUT, Options
 from quorumkit._kit.cli.outputs import each_in_turn, prepare_reports, refuse_overwriting
 from quorumkit._kit.cli.progress import ProgressLine
 from quorumkit._kit.collector import tuned_for_loading
-from quorumkit._kit.corpus import Corpus, load_corpus
+from quorumkit._kit.corpus import Corpus, load_corpus, load_excerpt
 from quorumkit._kit.editions import NEWEST
 from quorumkit._kit.errors import BadUsage
 from quorumkit._kit.gating.baseline_file import Baseline, read_baseline
+from quorumkit._kit.gating.last_failed import Recalled, recall, remember
 from quorumkit._kit.plan import Settings
-from quorumkit._kit.report import storage, terminal
-from quorumkit._kit.report.display import as_unicode
+from quorumkit._kit.report import storage, terminal, wording
+from quorumkit._kit.report.display import as_unicode, printable
 from quorumkit._kit.report.grading import exit_status
 from quorumkit._kit.report.model import Report
 from quorumkit._kit.report.storage import require_writable
-from quorumkit._kit.run import Run
+from quorumkit._kit.run import Excuse, Run, unexcused
 from quorumkit._kit.transports import Traits, Transport
 from quorumkit._kit.transports.executable import Executable
 from quorumkit._kit.transports.inprocess import reference_transport
@@ -79,6 +81,8 @@ def settings_from(options: Options) -> Settings:
         shard=options.shard,
         strict=options.strict,
         jobs=options.processes,
+        fail_fast=options.fail_fast,
+        timeout=None if options.timeout == DEFAULT_TIMEOUT else options.timeout,
     )
 
 
@@ -108,15 +112,65 @@ def transport_from(options: Options) -> Transport:
     return make(command, traits, timeout=options.timeout, jobs=options.processes)
 
 
-def run_from(
-    options: Options, baseline: Baseline | None = None, *, or_the_reference: bool = False
-) -> Run:
-    if or_the_reference and not options.adapters:
-        corpus = corpus_from(options, baseline)
-        return Run(corpus, reference_transport(corpus), settings_from(options))
+def run_from(options: Options, baseline: Baseline | None = None) -> Run:
     transport = transport_from(options)
-    with transport.starting_early() if isinstance(transport, Executable) else nullcontext():
+    with _starting_early(transport):
         return Run(corpus_from(options, baseline), transport, settings_from(options))
+
+
+def _starting_early(transport: Transport | None) -> AbstractContextManager[None]:
+    return transport.starting_early() if isinstance(transport, Executable) else nullcontext()
+
+
+def _quickest_run(
+    options: Options, baseline: Baseline | None, transport: Transport | None, recalled: Recalled
+) -> Run:
+    """The run, on an excerpt of the corpus where that will do. `None` is the reference."""
+    settings = dataclasses.replace(settings_from(options), failed=tuple(recalled.checks))
+
+    def run_on(corpus: Corpus) -> Run:
+        return Run(corpus, transport or reference_transport(corpus), settings)
+
+    with _starting_early(transport):
+        if excerpt := _excerpt_for(options, [*options.check, *settings.failed]):
+            run = run_on(excerpt)
+            if options.check or run.plan.failed:
+                return run
+            run.session.close()  # No check that failed is claimed any more, so all are to run.
+        return run_on(corpus_from(options, baseline))
+
+
+def _excerpt_for(options: Options, names: Sequence[str]) -> Corpus | None:
+    """An excerpt will do if only these checks can run, and nothing needs to know the others."""
+    selects = options.profile or options.requirement or options.match or options.exclude
+    lists_all = options.report or options.baseline or os.environ.get("GITHUB_ACTIONS")
+    is_usual = options.edition in (None, NEWEST) and not options.no_builtin
+    if not names or selects or options.shard or lists_all or not is_usual:
+        return None
+    with _while_loading():
+        return load_excerpt(names, options.fixtures)
+
+
+def _at_the_effort_of(recalled: Recalled, options: Options) -> Options:
+    """The options with the depth and seed of the failures, unless the command line has others."""
+    if effort := recalled.effort:
+        source = click.get_current_context().get_parameter_source
+        if source("depth") is not click.core.ParameterSource.COMMANDLINE:
+            options = options._replace(depth=effort.depth)
+        if source("seed") is not click.core.ParameterSource.COMMANDLINE:
+            options = options._replace(seed=effort.seed)
+    return options
+
+
+def _excuse_for(run: Run, options: Options, baseline: Baseline | None) -> Excuse:
+    """Applies the baseline to one check, so that --fail-fast goes on past a known failure."""
+    if not (options.fail_fast and options.baseline):
+        return unexcused
+    from quorumkit._kit.gating.baseline import Excuser, as_if_recorded
+
+    if options.update_baseline or baseline is None:
+        return as_if_recorded
+    return Excuser(baseline, run.report()).excused
 
 
 _ALWAYS_UPDATED = (
@@ -130,14 +184,20 @@ def run_and_report(options: Options) -> int:
     if not options.adapters:
         _check_that_the_reference_is_meant(options)
     baseline = baseline_from(options)
+    transport = transport_from(options) if options.adapters else None
     with Stoppable() as stoppable:
-        with run_from(options, baseline, or_the_reference=True) as run:
-            report = execute(run, stoppable)
+        recalled = recall(transport) if options.last_failed else Recalled({})
+        options = _at_the_effort_of(recalled, options)
+        with _quickest_run(options, baseline, transport, recalled) as run:
+            report = execute(run, stoppable, _excuse_for(run, options, baseline))
         if options.baseline:
             report = _under_baseline(report, options, options.baseline, baseline, run.corpus)
+        report = _remembered(report, run, options, recalled)
         quiet, verbose = options.quiet, options.verbose
         writes: list[Callable[[], object]] = [
-            partial(publish, report, options.report, quiet=quiet, verbose=verbose)
+            partial(_print_excerpt, report, quiet=quiet, verbose=verbose)
+            if run.corpus.is_excerpt
+            else partial(publish, report, options.report, quiet=quiet, verbose=verbose)
         ]
         if folder := options.save_failures:
             from quorumkit._kit.authoring.saving import save_failures
@@ -158,9 +218,9 @@ def run_tapped(options: Options, corpus: Corpus) -> int:
     return stoppable.exit_status or exit_status(report)
 
 
-def execute(run: Run, stoppable: Stoppable) -> Report:
+def execute(run: Run, stoppable: Stoppable, excuse: Excuse = unexcused) -> Report:
     with ProgressLine() as progress:
-        report = run.execute(progress)
+        report = run.execute(progress, excuse)
         stoppable.shield()
     return report
 
@@ -183,6 +243,33 @@ def publish(report: Report, paths: Sequence[Path], *, quiet: bool, verbose: bool
             lambda: write_out("".join(f"{line}\n" for line in annotations)),
         ]
     )
+
+
+def _print_excerpt(report: Report, *, quiet: bool, verbose: bool) -> None:
+    """The usual summary counts the checks that were left out, which an excerpt does not know."""
+    verdict = "fails" if report.verdict == "fails" else "partial"
+    ran = (check for check in report.checks.values() if check.status != "skip")
+    run = report.run
+    say(
+        [
+            *terminal.render(report, quiet=quiet, verbose=verbose, summary=False),
+            *map(printable, wording.caveats(report)),
+            f"Only some checks were selected: {wording.tally(ran) or 'none ran'}.",
+            f"{printable(wording.subject(report))}: {terminal.painted(verdict)} "
+            f"({wording.counted(report.totals.scenarios, 'scenario')}, "
+            f"edition {run.edition}, depth {run.depth}, seed {run.seed})",
+        ]
+    )
+
+
+def _remembered(report: Report, run: Run, options: Options, recalled: Recalled) -> Report:
+    """Records the failures. Only a run with --last-failed says anything about that."""
+    notes = list(recalled.notes(report, run.plan.failed))
+    try:
+        remember(run, report, recalled)
+    except BadUsage as error:
+        notes.append(f"The failures of this run were not recorded: {error}")
+    return replace(report, notes=notes + report.notes) if options.last_failed else report
 
 
 def _prepare_outputs(options: Options) -> None:

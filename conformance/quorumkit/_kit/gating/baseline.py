@@ -31,6 +31,16 @@ def applied(baseline: Baseline, report: Report) -> Report:
     return graded(replace(report, checks=checks, stale=stale, notes=notes))
 
 
+def as_if_recorded(name: str, check: CheckReport) -> CheckReport:
+    """The check as it will stand once `--update-baseline` has recorded it."""
+    return _marked(check, "") if check.status in EXCUSABLE else check
+
+
+def _marked(check: CheckReport, reason: str) -> CheckReport:
+    status = check.status if check.status == "unsupported" else "known"
+    return replace(check, status=status, baseline=Excuse(reason=reason))
+
+
 def newer_edition(corpus: Corpus, report: Report) -> list[str]:
     """A note on what the newest edition adds to the pinned one, if they differ."""
     if corpus.edition == NEWEST:
@@ -66,8 +76,7 @@ class Excuser:
         """Marks the check as a known failure, if the baseline has all of its failures."""
         if check.status not in EXCUSABLE or not self._has_its_failures(name, check):
             return check
-        status = check.status if check.status == "unsupported" else "known"
-        return replace(check, status=status, baseline=Excuse(reason=self._reason(name, check)))
+        return _marked(check, self._reason(name, check))
 
     def staleness(self, name: str, check: CheckReport) -> str | None:
         """Says why the check's entry should be removed, if it should."""

@@ -14,6 +14,7 @@ from quorumkit._kit.checks import Check
 from quorumkit._kit.corpus import Corpus
 from quorumkit._kit.errors import BadUsage, NotCertified
 from quorumkit._kit.gating import signing
+from quorumkit._kit.gating.last_failed import CACHE
 from quorumkit._kit.plan import Settings
 from quorumkit._kit.report import wording
 from quorumkit._kit.report.display import as_unicode
@@ -23,8 +24,8 @@ from quorumkit._kit.run import Run
 from quorumkit._kit.suites import is_shipped
 from quorumkit._kit.transports import Transport
 
-_LEFT_OUT = (".git", "__pycache__")
-"""These change without a change to the source, and the second does so during a run."""
+_LEFT_OUT = (".git", "__pycache__", CACHE.name)
+"""These change without a change to the source, and the caches do so during a run."""
 
 
 class Subject(msgspec.Struct, frozen=True):

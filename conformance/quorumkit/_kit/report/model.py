@@ -187,6 +187,8 @@ class RunSettings(_Part, frozen=True, kw_only=True):
     built_in: bool
     strict: bool
     shard: tuple[int, int] | None
+    timeout: float | None = None
+    """In seconds, unless it is the default. Shards may differ in it, so `base_command` lacks it."""
 
 
 class Report(Struct, frozen=True, kw_only=True):
