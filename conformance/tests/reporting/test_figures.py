@@ -289,5 +289,7 @@ def test_a_refused_status_is_not_drawn_as_no_votes():
 
 def test_few_votes_in_a_large_body_are_drawn_against_a_part_of_it():
     body, vote = motion.init({"a": 3, "b": 1005}), motion.vote("m", "a", "reject")
-    figure = bars_of([body, motion.propose("m"), vote, motion.status("m")])
+    steps = [body, motion.propose("m"), vote]
+    assert bars_of([*steps, motion.status("m")]).whole == 1008
+    figure = bars_of([*steps, motion.advance(4000), motion.status("m")])
     assert (figure.whole, figure.whole_label) == (10.08, "1/100 of the body's weight of 1,008")

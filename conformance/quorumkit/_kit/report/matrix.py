@@ -3,30 +3,34 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, compress
+from itertools import combinations
 from typing import NamedTuple
 
 from quorumkit._kit.report import wording
+from quorumkit._kit.report.excerpts import one_line
 from quorumkit._kit.report.gfm import code, document, literal, prose, specified, table
 from quorumkit._kit.report.grading import checks_of_profile, verdict
-from quorumkit._kit.report.model import Claims, Report, RequirementReport
-
-
-class Entry(NamedTuple):
-    """One cell: a status or a verdict if it has one, and its words."""
-
-    text: str
-    mark: str | None = None
+from quorumkit._kit.report.matrix_causes import Column, Numbered, in_full
+from quorumkit._kit.report.matrix_cells import Entry, cell, conditions
+from quorumkit._kit.report.model import Claims, Report, RequirementReport, Verdict
 
 
 class Row(NamedTuple):
     label: str
     entries: list[Entry]
     requirement: RequirementReport | None = None
+    depends_on: Sequence[str] = ()
 
     @property
     def differs(self) -> bool:
-        return len(set(self.entries)) > 1
+        return len({entry.text for entry in self.entries}) > 1
+
+
+class Summary(NamedTuple):
+    """One implementation's row in the overview, with its verdict on each profile that it claims."""
+
+    column: Column
+    verdicts: dict[str, Verdict]
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,35 +45,33 @@ class Table:
 class Matrix:
     columns: list[str]
     remarks: list[str]
-    overview: list[Row]
+    overview: list[Summary]
     profiles: dict[str, Table]
+    in_full: set[tuple[str, int]]
+    """The causes that are shown with their steps, by column and number."""
 
 
-_NOT_CLAIMED = Entry("not claimed")
 _MOST_CHOICES_IN_A_ROW = 4
 
 
 def compare(named: Sequence[tuple[str, Report]]) -> Matrix:
     """Builds the matrix. A report's file name tells apart implementations with the same name."""
-    columns, reports = _columns(named), [report for _, report in named]
+    names, reports = _columns(named), [report for _, report in named]
+    columns = list(map(Column.of, names, reports))
     profiles = sorted({profile for report in reports for profile in report.claims})
-    overview = [Row("Verdict", [Entry(report.verdict, report.verdict) for report in reports])]
-    overview += [Row(name, [_verdict(report, name) for report in reports]) for name in profiles]
-    overview.append(Row("Scenarios", [Entry(f"{r.totals.scenarios:,}") for r in reports]))
     return Matrix(
-        columns=columns,
-        remarks=list(_remarks(columns, reports)),
-        overview=overview,
-        profiles={name: _table(columns, reports, name) for name in profiles},
+        columns=names,
+        remarks=list(_remarks(names, reports)),
+        overview=[Summary(column, _verdicts(column.report)) for column in columns],
+        profiles={profile: _table(columns, profile) for profile in profiles},
+        in_full=in_full(columns),
     )
 
 
-def _table(columns: Sequence[str], reports: Sequence[Report], profile: str) -> Table:
-    claims = [profile in report.claims for report in reports]
-    own = list(compress(reports, claims))
-    return Table(
-        list(compress(columns, claims)), [*_claims(own, profile), *_statuses(own, profile)]
-    )
+def _table(columns: Sequence[Column], profile: str) -> Table:
+    own = [column for column in columns if profile in column.report.claims]
+    claims = [column.report.claims[profile] for column in own]
+    return Table([column.name for column in own], [*_claims(claims), *_statuses(own, profile)])
 
 
 def _columns(named: Sequence[tuple[str, Report]]) -> list[str]:
@@ -118,15 +120,13 @@ def _have_other_checks(reports: Sequence[Report]) -> bool:
     return False
 
 
-def _verdict(report: Report, profile: str) -> Entry:
-    if profile not in report.claims:
-        return _NOT_CLAIMED
-    word = verdict(report, checks_of_profile(report, profile))
-    return Entry(word, word)
+def _verdicts(report: Report) -> dict[str, Verdict]:
+    return {
+        name: verdict(report, checks_of_profile(report, name)) for name in sorted(report.claims)
+    }
 
 
-def _claims(reports: Sequence[Report], profile: str) -> Iterator[Row]:
-    claims = [report.claims[profile] for report in reports]
+def _claims(claims: Sequence[Claims]) -> Iterator[Row]:
     lists = {
         "Features": [claim.features for claim in claims],
         **_choices(claims),
@@ -147,44 +147,80 @@ def _choices(claims: Sequence[Claims]) -> dict[str, list[list[str]]]:
     }
 
 
-def _statuses(reports: Sequence[Report], profile: str) -> Iterator[Row]:
-    requirements = {
-        id: requirement
-        for report in reports
-        for id, requirement in report.requirements.items()
+def _statuses(columns: Sequence[Column], profile: str) -> Iterator[Row]:
+    sources = {
+        id: column.report
+        for column in columns
+        for id, requirement in column.report.requirements.items()
         if requirement.profile == profile
     }
-    for id, requirement in requirements.items():
-        yield Row(id, [_status(report, id) for report in reports], requirement)
-
-
-def _status(report: Report, id: str) -> Entry:
-    if id not in report.requirements:
-        return Entry("not in its corpus")
-    return Entry(wording.standing(report.requirements[id]), report.requirements[id].status)
+    for id, report in sources.items():
+        requirement = report.requirements[id]
+        entries = [cell(column, profile, id) for column in columns]
+        yield Row(id, entries, requirement, conditions(report, requirement).in_words())
 
 
 def matrix_to_markdown(matrix: Matrix) -> str:
-    columns = list(map(literal, matrix.columns))
+    heads = ["Implementation", "Verdict", "Profiles", "Causes", "Scenarios"]
     blocks = [
         "# Implementations compared",
         "\n".join(f"- {prose(remark)}" for remark in matrix.remarks),
-        table(["", *columns], map(_cells, matrix.overview)),
+        table(heads, map(_summary_cells, matrix.overview)),
     ]
     for profile, own in matrix.profiles.items():
         heads = ["Requirement", *map(literal, own.columns), "Text"]
-        cells = ([*_cells(row), _says(row.requirement)] for row in own.rows)
+        cells = ([literal(row.label), *map(_cell, row.entries), _says(row)] for row in own.rows)
         blocks += [f"## {code(profile)}", table(heads, cells)]
+    for column in (each.column for each in matrix.overview if each.column.causes):
+        heads = ["Cause", "Breaks", "Clearest check", "What went wrong"]
+        shown = column.shown()
+        rest = len(column.causes) - len(shown)
+        blocks += [
+            f"## Causes in {literal(column.name)}",
+            table(heads, map(_cause_cells, shown)),
+            f"Its report has {wording.counted(rest, 'more cause')}." if rest else "",
+        ]
     return document(blocks)
 
 
-def _cells(row: Row) -> list[str]:
-    signed = (f"{wording.SIGNS[e.mark]} {e.text}" if e.mark else e.text for e in row.entries)
-    return list(map(literal, (row.label, *signed)))
+def _signed(mark: str | None, text: str) -> str:
+    return f"{wording.SIGNS[mark]} {text}" if mark else text
 
 
-def _says(requirement: RequirementReport | None) -> str:
-    if requirement is None:
+def _summary_cells(summary: Summary) -> list[str]:
+    column, report = summary.column, summary.column.report
+    profiles = (f"{literal(name)} {_signed(word, word)}" for name, word in summary.verdicts.items())
+    return [
+        literal(column.name),
+        _signed(report.verdict, report.verdict),
+        ", ".join(profiles) or "none",
+        f"{len(column.causes):,}",
+        f"{report.totals.scenarios:,}",
+    ]
+
+
+def _cell(entry: Entry) -> str:
+    said = [literal(_signed(entry.mark, entry.text)), *map(prose, entry.notes)]
+    if entry.causes:
+        first, *others = entry.causes
+        said.append(f"cause {first.number}: {literal(first.brief)}")
+        said += [f"cause {cause.number}" for cause in others]
+    if entry.more_causes:
+        said.append(wording.counted(entry.more_causes, "more cause"))
+    return "; ".join(said)
+
+
+def _cause_cells(numbered: Numbered) -> list[str]:
+    cause, lead = numbered.group.cause, numbered.group.lead
+    wrong = literal(one_line(lead.failure))
+    if cause.behaves_like:
+        wrong += f". Behaves like: {prose(cause.behaves_like)}"
+    return [str(numbered.number), prose(", ".join(cause.requirements)), literal(lead.name), wrong]
+
+
+def _says(row: Row) -> str:
+    if row.requirement is None:
         return ""
-    first, _, rest = " ".join(requirement.text.split()).partition(". ")
-    return f"({requirement.level}) {specified(first)}{'. …' if rest else ''}"
+    tag = prose("; ".join([row.requirement.level, *row.depends_on]))
+    first, _, rest = " ".join(row.requirement.text.split()).partition(". ")
+    return f"({tag}) {specified(first)}{'. …' if rest else ''}"

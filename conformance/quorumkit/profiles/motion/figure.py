@@ -31,12 +31,14 @@ def figures(steps: Steps, expected: Results, actual: Results, choices: Choices) 
         return []
     is_wrong = any(bar.is_actual for bar in bars) or (outcome and outcome.actual)
     state = "open" if body.is_open(motion) else "closed"
-    whole, whole_label = _track(bars, tally.total)
+    # While it is open, the weight that has yet to vote matters, so the track is the whole body.
+    parts = 1 if body.is_open(motion) else _magnification(bars, tally.total)
+    share = "" if parts == 1 else f"1/{parts:,} of "
     return [
         Bars(
             title=f"The votes on “{motion}” at step {len(steps)}, when it is {state}.",
-            whole=whole,
-            whole_label=whole_label,
+            whole=tally.total / parts,
+            whole_label=f"{share}the body's weight of {tally.total:,}",
             bars=bars,
             outcome=outcome,
             agrees=not is_wrong,
@@ -44,14 +46,13 @@ def figures(steps: Steps, expected: Results, actual: Results, choices: Choices) 
     ]
 
 
-def _track(bars: list[Bar], total: int) -> tuple[float, str]:
-    """The body's weight, or a tenth, a hundredth and so on of it if the bars would be slivers."""
+def _magnification(bars: list[Bar], total: int) -> int:
+    """The power of ten by which to enlarge bars that would be slivers of the body's weight."""
     reach = max(max(sum(part.size for part in bar.segments), bar.mark or 0) for bar in bars)
-    parts = 1
-    while reach * parts * 10 <= total:
-        parts *= 10
-    share = "" if parts == 1 else f"1/{parts:,} of "
-    return total / parts, f"{share}the body's weight of {total:,}"
+    factor = 1
+    while reach * factor * 10 < total:
+        factor *= 10
+    return factor
 
 
 def _outcome(expected: Any, actual: Any) -> Cell:
