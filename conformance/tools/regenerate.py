@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from quorumkit._kit.authoring.schemas import fixture_schema, report_schema
+from quorumkit._kit.authoring.schemas import export_schema, fixture_schema, report_schema
 from quorumkit._kit.cli import main
 from quorumkit._kit.corpus import load_corpus
 from quorumkit._kit.digests import scenario_hash
@@ -55,6 +55,7 @@ def generated_files() -> dict[str, str]:
     introduction = _read(COMMANDS).partition(_MARK)[0]
     return {
         COMMANDS: introduction + _MARK + "".join(_help(main, None, "quorumkit")),
+        "docs/schemas/export.schema.json": _json(export_schema()),
         "docs/schemas/fixture.schema.json": _json(fixture_schema(corpus.suites)),
         "docs/schemas/report.schema.json": _json(report_schema()),
         **{f"reports/traceability/{name}.md": traceability(report, name) for name in corpus.suites},

@@ -7,6 +7,7 @@ import msgspec
 from msgspec import inspect as types
 
 from _quorumkit_common.yamlfile import Located
+from quorumkit._kit.authoring.vectors import Vector
 from quorumkit._kit.fixtures import CHECK, FILE, FORMAT, SCENARIO, Form
 from quorumkit._kit.profile import Profile
 from quorumkit._kit.report.model import Report
@@ -42,6 +43,33 @@ _CONSTRAINTS: Mapping[type, dict[str, str]] = {
 
 def report_schema() -> Schema:
     return {**_DIALECT, "title": "A quorumkit report", **msgspec.json.schema(Report)}
+
+
+def export_schema() -> Schema:
+    """The schema of one line that `quorumkit export` prints."""
+    schema = msgspec.json.schema(Vector)
+    expected = _ref("expected")
+    members = {"type": "object", "additionalProperties": expected}
+    matchers = {
+        "$absent": {"description": "The key is not there.", "const": True},
+        "$one_of": {"description": "Any of these is right.", **_list_of(expected), "minItems": 1},
+        "$exact": {"description": "An object with these keys and no others.", **members},
+        "$near": {
+            "description": "A number that differs from the first by at most the second.",
+            **_list_of({"type": "number"}),
+            "minItems": 2,
+            "maxItems": 2,
+        },
+    }
+    schema["$defs"]["Vector"]["properties"]["expected"]["items"] = {"type": "object", **expected}
+    schema["$defs"]["expected"] = {
+        "description": "A JSON value. An object with just one of these keys is a matcher.",
+        "items": expected,
+        "if": {"maxProperties": 1},
+        "then": {"properties": matchers, "additionalProperties": expected},
+        "else": {"additionalProperties": expected},
+    }
+    return {**_DIALECT, "title": "A quorumkit vector", **schema}
 
 
 def fixture_schema(suites: Mapping[str, Suite]) -> Schema:

@@ -16,6 +16,7 @@ _COMMANDS = {
     "probe": "run_commands:probe",
     "list": "author_commands:list_checks",
     "explain": "author_commands:explain",
+    "export": "author_commands:export",
     "lint": "author_commands:lint_files",
     "new": "author_commands:new",
     "catches": "author_commands:catches",

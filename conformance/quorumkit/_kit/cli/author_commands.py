@@ -1,12 +1,14 @@
 """The commands for those who read or write checks."""
 
 import shlex
+import sys
 from collections.abc import Mapping
+from io import TextIOWrapper
 from pathlib import Path
 
 import click
 
-from quorumkit._kit.cli.console import say, write_out
+from quorumkit._kit.cli.console import complain, say, write_out
 from quorumkit._kit.cli.options import (
     Configured,
     Options,
@@ -71,6 +73,67 @@ def explain(options: Options, text: str) -> None:
             options._replace(check=[name]) if is_check else options._replace(requirement=[name])
         )
         raise click.exceptions.Exit(run_tapped(options, corpus))
+
+
+@click.command("export", cls=Configured)
+@selection_options
+@corpus_options
+@edition_option
+@click.option("--feature", multiple=True, metavar="[PROFILE:]NAME", help="Assume this feature.")
+@click.option("--choice", multiple=True, metavar="[PROFILE:]K=V", help="Assume this choice.")
+@click.option(
+    "--depth",
+    type=click.Choice(["fixtures", "standard", "deep"]),
+    help="How much is generated.  [default: fixtures, unless --check names a generated check]",
+)
+@click.option(
+    "--seed",
+    type=click.IntRange(-(2**53), 2**53),
+    default=0,
+    metavar="N",
+    help="For the random walks and the invariants.  [default: 0]",
+)
+@click.option(
+    "--failures",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="REPORT",
+    help="Export the failures of this JSON report instead, under its claims.",
+)
+@pass_options
+def export(options: Options, failures: Path | None) -> None:
+    """Print scenarios as `run` requests, one a line, with their expected results.
+
+    Pipe them into an adapter to replay them, or save them as vectors for your own test runner.
+    They assume no feature and the default choices, but for what an option gives, and what a named
+    check or requirement needs. Standard error says what was left out.
+    """
+    from quorumkit._kit.authoring.exporting import Export
+    from quorumkit._kit.authoring.vectors import as_line
+    from quorumkit._kit.cli.running import corpus_from, settings_from
+    from quorumkit._kit.report.storage import read_report
+
+    if failures:
+        _refuse_beside_failures("feature", "choice", "depth", "seed", "edition")
+    corpus = corpus_from(options)
+    if not options.depth:
+        named = filter(None, map(corpus.checks.get, options.check))
+        is_generated = any(check.generator for check in named)
+        options = options._replace(depth="standard" if is_generated else "fixtures")
+    job = Export(corpus, settings_from(options))
+    vectors = job.of_failures(read_report(failures), failures) if failures else job.of_checks()
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # The protocol's, whatever the locale says.
+    for vector in vectors:
+        say([as_line(vector)])
+    for note in job.notes:
+        complain(note)
+
+
+def _refuse_beside_failures(*names: str) -> None:
+    source_of = click.get_current_context().get_parameter_source
+    for name in names:
+        if source_of(name) is click.core.ParameterSource.COMMANDLINE:
+            raise click.UsageError(f"--{name} does not go with --failures: the report settles it")
 
 
 @click.command("lint")
@@ -216,15 +279,16 @@ def catches(options: Options, paths: tuple[Path, ...]) -> None:
 
 
 @click.command("schema")
-@click.argument("kind", type=click.Choice(["fixture", "report"]))
+@click.argument("kind", type=click.Choice(["fixture", "report", "export"]))
 def schema(kind: str) -> None:
-    """Print the JSON Schema of fixture files, or of reports."""
+    """Print the JSON Schema of fixture files, of reports, or of a line of `export`."""
     import json
 
-    from quorumkit._kit.authoring.schemas import fixture_schema, report_schema
+    from quorumkit._kit.authoring.schemas import export_schema, fixture_schema, report_schema
     from quorumkit._kit.cli.running import corpus_from
 
-    document = (
-        fixture_schema(corpus_from(Options()).suites) if kind == "fixture" else report_schema()
-    )
+    if kind == "fixture":
+        document = fixture_schema(corpus_from(Options()).suites)
+    else:
+        document = report_schema() if kind == "report" else export_schema()
     write_out(json.dumps(document, indent=1) + "\n")
