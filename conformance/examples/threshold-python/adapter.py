@@ -9,6 +9,7 @@ Replace `tally` and `evaluate` by calls to your own implementation. An adapter t
 decides nothing: for a step that yours cannot express, return {"error": "not-implemented"}.
 """
 
+import fileinput
 import json
 import os
 import sys
@@ -65,13 +66,14 @@ class ThresholdAdapter:
 
 
 def main() -> None:
-    """Answers each line of JSON on standard input. Only `--exec` needs this."""
-    with os.fdopen(os.dup(sys.stdout.fileno()), "w") as replies:
+    """Answers each line of JSON on standard input, or in a named file. Only `--exec` needs this."""
+    replies = os.fdopen(os.dup(sys.stdout.fileno()), "w")
+    with replies, fileinput.FileInput(mode="rb") as requests:
         # Whatever your own code prints goes to standard error, so it is not taken for a reply.
         os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
         sys.stdout = sys.stderr
         adapter = ThresholdAdapter()
-        for line in sys.stdin.buffer:
+        for line in requests:
             print(json.dumps(_answer(adapter, json.loads(line))), file=replies, flush=True)
 
 

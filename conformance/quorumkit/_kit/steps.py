@@ -59,7 +59,10 @@ def _snake_case(name: str) -> str:
 
 
 class StepType(Object, frozen=True, tag_field="op", tag=_snake_case):
-    """The base class for an operation. `AuditList` has the `op` `audit_list`; `tag=` renames it."""
+    """The base class for an operation. `AuditList` has the `op` `audit_list`; `tag=` renames it.
+
+    A stub for the profile shows the subclass's docstring, so that should say what the step does.
+    """
 
     RESULT: ClassVar[Shape] = Shape()
     REFUSALS: ClassVar[tuple[str, ...]] = ()
@@ -84,7 +87,8 @@ class Field(NamedTuple):
     path: tuple[str, ...]
     type: types.Type
     notes: Mapping[str, Any]
-    """What its annotations say: `role`, `valid`, `feature`, `is_payload` and `description`."""
+    """What its annotations say: `role`, `valid`, `feature`, `is_payload`, `description`, and
+    `default`, the words for a default that depends on earlier steps."""
     is_checked: bool
     """False inside a `valid` type, where a step may hold any other value too."""
 
@@ -111,7 +115,7 @@ class Field(NamedTuple):
         """What a value must be, for a message."""
         if description := self.notes.get("description"):
             return str(description)
-        return _in_words(self.type)
+        return type_in_words(self.type)
 
 
 class StepTypes(Mapping[str, Operation]):
@@ -150,7 +154,9 @@ def unwrapped(info: types.Type) -> tuple[types.Type, dict[str, Any]]:
     """A type without its annotations, and what those say."""
     if not isinstance(info, types.Metadata):
         return info, {}
-    return info.type, {**(info.extra_json_schema or {}), **(info.extra or {})}
+    # Annotations nest where an optional field has an annotated type and a note of its own.
+    type_, notes = unwrapped(info.type)
+    return type_, {**notes, **(info.extra_json_schema or {}), **(info.extra or {})}
 
 
 def _operation(step_type: type[StepType]) -> Operation:
@@ -183,7 +189,8 @@ def _elements(value: Any) -> Any:
     return value.values() if isinstance(value, dict) else value if type(value) is list else ()
 
 
-def _in_words(type_: types.Type) -> str:
+def type_in_words(type_: types.Type) -> str:
+    """What a value of this type is, without regard to what it holds."""
     match type_:
         case types.LiteralType(values=values):
             return f"one of {', '.join(map(str, values))}"
@@ -193,7 +200,7 @@ def _in_words(type_: types.Type) -> str:
         case types.StructType(fields=declared):
             return f"an object with no keys but {', '.join(f.encode_name for f in declared)}"
         case types.UnionType(types=alternatives):
-            return ", or ".join(_in_words(unwrapped(each)[0]) for each in alternatives)
+            return ", or ".join(type_in_words(unwrapped(each)[0]) for each in alternatives)
     return _WORDS.get(type(type_), "of another type")
 
 

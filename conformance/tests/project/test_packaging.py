@@ -5,11 +5,13 @@ import os
 import shutil
 import subprocess
 import sys
+import zipfile
 
 import pytest
 import yaml
 
 from quorumkit import __version__
+from quorumkit._kit.authoring.adapters import LANGUAGES
 from tests_support.samples import ROOT
 
 SHIPPED = (
@@ -79,6 +81,13 @@ def test_a_profile_installed_beside_it_gets_every_command(wheel, tmp_path):
     assert min(len(failure["steps"][0]["holders"]) for failure in failures) <= 6
     call(kit, "render", "r.json", "--traceability", "trace", cwd=tmp_path)
     assert "SHAREVOTE-3" in (tmp_path / "trace/share-vote.md").read_text()
+
+
+def test_the_wheel_has_every_example_and_template_that_new_adapter_writes(wheel):
+    shipped = zipfile.ZipFile(wheel).namelist()
+    for language in LANGUAGES.values():
+        assert f"quorumkit/{language.example.relative_to(ROOT / 'conformance')}" in shipped
+        assert f"quorumkit/_kit/authoring/templates/{language.template}" in shipped
 
 
 def test_it_installs_from_a_git_url(tmp_path):

@@ -1,4 +1,4 @@
-"""The files that `quorumkit new` writes. They are copies of the examples, which are tested."""
+"""The fixtures and profiles that `quorumkit new` writes. They are copies of tested ones."""
 
 import re
 from collections.abc import Mapping
@@ -12,10 +12,6 @@ from quorumkit._kit.paths import EXAMPLES
 from quorumkit._kit.report.storage import write_whole
 from quorumkit._kit.suites import Suite
 
-ADAPTERS = {
-    "python": EXAMPLES / "threshold-python" / "adapter.py",
-    "javascript": EXAMPLES / "threshold-js" / "adapter.cjs",
-}
 _PROFILE = EXAMPLES / "weighted-profile"
 _FIXTURE_HEADER = """\
 # Change the steps, and work out `expect` from the specification. Give the check a string that says
@@ -55,12 +51,6 @@ def _intricacy(check: Check) -> tuple[bool, bool, bool, int]:
     is_special = check.features or check.choices or check.level != "MUST"
     is_odd = "$" in written or "[]" in str(assertion.scenario.steps) or "'error'" in written
     return bool(is_special), is_odd, "sha256:" in written, len(written)
-
-
-def adapter_files(path: Path, language: str) -> dict[Path, str]:
-    template = ADAPTERS[language]
-    text = template.read_text(encoding="utf-8").replace(template.name, path.name)
-    return {path: text.replace(template.parent.name, "my-implementation")}
 
 
 def profile_files(name: str, folder: Path, taken: Mapping[str, Suite]) -> dict[Path, str]:

@@ -2,9 +2,10 @@
 
 import shlex
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from io import TextIOWrapper
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -20,6 +21,9 @@ from quorumkit._kit.cli.options import (
     project_settings,
     selection_options,
 )
+
+if TYPE_CHECKING:
+    from quorumkit._kit.suites import Suite
 
 
 @click.command("list", cls=Configured)
@@ -170,16 +174,12 @@ def new() -> None:
 def fixture(path: Path, profile: str) -> None:
     """Write a fixture file."""
     from quorumkit._kit.authoring.scaffolds import fixture_files
-    from quorumkit._kit.errors import BadUsage, unknown
-    from quorumkit._kit.suites import Suites
 
-    suites = Suites()
-    if profile not in suites:
-        raise BadUsage(unknown("profile", profile, suites))
+    suite = _suite(profile)
     if path.suffix not in (".yaml", ".yml"):
         path = path / "fixture.yaml" if path.is_dir() else path.with_name(f"{path.name}.yaml")
     _create(
-        fixture_files(path, suites[profile]),
+        fixture_files(path, suite),
         ["quorumkit", "lint", str(path)],
         ["quorumkit", "run", "--no-builtin", "--fixtures", str(path)],
     )
@@ -187,23 +187,33 @@ def fixture(path: Path, profile: str) -> None:
 
 @new.command()
 @click.argument("path", type=_PATH, required=False)
+@click.option("--profile", metavar="NAME", help="Write a stub for this profile.")
 @click.option(
     "--language",
-    type=click.Choice(["python", "javascript"]),
+    type=click.Choice(["python", "javascript", "go"]),
     help="By default, what the ending of PATH says, or else Python.",
 )
-def adapter(path: Path | None, language: str | None) -> None:
-    """Write a conforming `threshold` adapter, to be pointed at your own code."""
-    from quorumkit._kit.authoring.scaffolds import ADAPTERS, adapter_files
+def adapter(path: Path | None, profile: str | None, language: str | None) -> None:
+    """Write an adapter that needs nothing but its language, to be pointed at your own code.
 
-    is_script = path is not None and path.suffix in (".js", ".cjs", ".mjs")
-    language = language or ("javascript" if is_script else "python")
-    if path is None or not path.suffix:
-        path = (path or Path()) / ADAPTERS[language].name
-    option = ["--python", f"{path}:ThresholdAdapter"]
-    if language == "javascript":
-        option = ["--exec", shlex.join(["node", str(path)])]
-    _create(adapter_files(path, language), ["quorumkit", "run", *option])
+    With --profile it is a stub, with a function to fill in for each operation. Without, it is a
+    finished adapter that conforms to `threshold`.
+    """
+    from quorumkit._kit.authoring.adapters import AdapterFile
+
+    file = AdapterFile.named(path, language)
+    if profile is None:
+        _create({file.path: file.finished()}, file.command(is_stub=False))
+        return
+    suite = _suite(profile)
+    _create(
+        {file.path: file.stub(suite)},
+        file.command(is_stub=True),
+        notes=[
+            f"Fill in each function that is marked TODO, from {suite.spec.path}",
+            "Until then, the verdict is `partial`.",
+        ],
+    )
 
 
 @new.command()
@@ -222,12 +232,24 @@ def profile(name: str, folder: Path | None) -> None:
     )
 
 
-def _create(files: Mapping[Path, str], *next_commands: list[str]) -> None:
+def _suite(profile: str) -> "Suite":
+    from quorumkit._kit.errors import BadUsage, unknown
+    from quorumkit._kit.suites import Suites
+
+    suites = Suites()
+    if profile not in suites:
+        raise BadUsage(unknown("profile", profile, suites))
+    return suites[profile]
+
+
+def _create(
+    files: Mapping[Path, str], *next_commands: list[str], notes: Sequence[str] = ()
+) -> None:
     from quorumkit._kit.authoring.scaffolds import create
     from quorumkit._kit.report.display import printable
 
     create(files)
-    lines = [*(f"Wrote {path}" for path in files), "Next:"]
+    lines = [*(f"Wrote {path}" for path in files), *notes, "Next:"]
     say(map(printable, [*lines, *(f"  {shlex.join(words)}" for words in next_commands)]))
 
 

@@ -83,6 +83,8 @@ class OnBehalfOf(Object, frozen=True):
 
 
 class Open(StepType, frozen=True):
+    """Opens a proposal, and gives the digest of its terms."""
+
     terms: Annotated[Any, valid(Terms)]
 
     RESULT = fields("digest")
@@ -91,6 +93,8 @@ class Open(StepType, frozen=True):
 
 
 class Adopt(StepType, frozen=True):
+    """Takes a proposal over from its record, and gives the digest of its terms."""
+
     record: Record
 
     RESULT = fields("digest")
@@ -99,6 +103,8 @@ class Adopt(StepType, frozen=True):
 
 
 class Respond(StepType, frozen=True):
+    """Records a recipient's answer to one item, which a delegate may give."""
+
     by: Identifier
     digest: str
     item: Identifier
@@ -113,6 +119,8 @@ class Respond(StepType, frozen=True):
 
 
 class Delegate(StepType, frozen=True):
+    """Lets someone answer these items for a recipient."""
+
     by: Identifier
     to: Identifier
     digest: str
@@ -122,6 +130,8 @@ class Delegate(StepType, frozen=True):
 
 
 class Revoke(StepType, frozen=True):
+    """Ends a delegation."""
+
     by: Identifier
     to: Identifier
 
@@ -130,6 +140,8 @@ class Revoke(StepType, frozen=True):
 
 
 class Receipt(StepType, frozen=True):
+    """Notes that the proposal was delivered or read, which is no answer."""
+
     by: Identifier
     kind: Literal["delivered", "read"]
 
@@ -137,6 +149,8 @@ class Receipt(StepType, frozen=True):
 
 
 class Amend(StepType, frozen=True):
+    """Replaces the items and the expiry, and gives the digest of the new terms."""
+
     items: Annotated[Any, valid(list[Item])]
     expires: Annotated[Any, valid(Time)]
 
@@ -146,6 +160,8 @@ class Amend(StepType, frozen=True):
 
 
 class Advance(StepType, frozen=True):
+    """Moves the clock on, and gives the new time."""
+
     seconds: Duration
 
     RESULT = fields("now")
@@ -163,6 +179,8 @@ _TERMS = Shape(
 
 
 class GetRecord(StepType, frozen=True, tag="record"):
+    """Gives the whole record, from which a successor could go on."""
+
     RESULT = fields(
         record=fields(
             "digest",
@@ -179,6 +197,8 @@ _ITEM = fields("id", "authorized", "accepts", "required", follow_up=_FOLLOW_UP)
 
 
 class Decide(StepType, frozen=True):
+    """Says which items are authorized, and what is still needed for the others."""
+
     RESULT = fields("expired", "authorized", items=Shape(each=_ITEM))
 
 

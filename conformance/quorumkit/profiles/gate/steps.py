@@ -76,6 +76,8 @@ KNOB_OF = {
 
 
 class Verdict(StepType, frozen=True):
+    """Turns a panel's votes into a verdict. With the feature `explain`, it also gives `gates`."""
+
     votes: list[Annotated[Any, valid(VoteFields)]]
     roster: list[RosterEntry]
     gate: Annotated[dict[str, Any], valid(Knobs)] = msgspec.field(default_factory=dict)

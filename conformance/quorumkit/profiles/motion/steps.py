@@ -43,6 +43,8 @@ class Member(Object, frozen=True):
 
 
 class Init(StepType, frozen=True):
+    """Sets up the body and its rule. Then the clock moves on by one second."""
+
     members: list[Member]
     period: Annotated[int, role("duration"), Meta(ge=SHORTEST_PERIOD, le=LONGEST_PERIOD)]
     quorum: Annotated[Percent | UnsetType, needs("quorum-share")] = UNSET
@@ -54,12 +56,16 @@ class Init(StepType, frozen=True):
 
 
 class Propose(StepType, frozen=True):
+    """Opens a motion. Then the clock moves on by one second, even after a refusal."""
+
     id: Name
 
     REFUSALS = ("refused",)
 
 
 class Vote(StepType, frozen=True):
+    """Casts a vote on a motion."""
+
     id: Name
     voter: Name
     vote: Kind
@@ -68,16 +74,22 @@ class Vote(StepType, frozen=True):
 
 
 class Status(StepType, frozen=True):
+    """Gives a motion's outcome and its sums, as text. `veto` is there only if `init` has one."""
+
     id: Name
 
     RESULT = fields("outcome", *KINDS)
 
 
 class Advance(StepType, frozen=True):
+    """Moves the clock on."""
+
     seconds: Duration
 
 
 class Reweigh(StepType, frozen=True):
+    """Sets anyone's weight. Then the clock moves on by one second."""
+
     voter: Name
     weight: Weight
 
@@ -85,6 +97,8 @@ class Reweigh(StepType, frozen=True):
 
 
 class SetQuorum(StepType, frozen=True):
+    """Sets the quorum, in percent. Then the clock moves on by one second."""
+
     quorum: Percent
 
     FEATURES = ("quorum-share", "rule-change")

@@ -35,6 +35,8 @@ VIEW = ("status", "strategy", "voters", "required", "for", "against", "flagged")
 
 
 class Init(StepType, frozen=True):
+    """Sets the roster and the default strategy. The result has the roster's size."""
+
     members: list[Name]
     strategy: Strategy = "majority"
 
@@ -43,12 +45,16 @@ class Init(StepType, frozen=True):
 
 
 class Join(StepType, frozen=True):
+    """Adds a member to the roster. The result has the roster's size."""
+
     member: Name
 
     RESULT = fields("members")
 
 
 class Leave(StepType, frozen=True):
+    """Removes a member from the roster. The result has the roster's size."""
+
     member: Name
 
     RESULT = fields("members")
@@ -56,9 +62,15 @@ class Leave(StepType, frozen=True):
 
 
 class Propose(StepType, frozen=True):
+    """Makes a proposal, and shows how it stands."""
+
     id: Name
     type: Name
-    strategy: Annotated[str, Meta(min_length=1, description="a name"), valid(Strategy)] = "majority"
+    strategy: Annotated[
+        str,
+        Meta(min_length=1, description="a name", extra={"default": "that of `init`"}),
+        valid(Strategy),
+    ] = "majority"
     min_votes: Integer | UnsetType = UNSET
     wait_for_all: Annotated[bool, needs("wait-for-all")] = False
 
@@ -67,6 +79,8 @@ class Propose(StepType, frozen=True):
 
 
 class Vote(StepType, frozen=True):
+    """Casts a vote on a proposal, and shows whether it counted and how the proposal stands."""
+
     id: Name
     voter: Name
     vote: Annotated[Any, valid(bool)]
@@ -82,6 +96,8 @@ class Vote(StepType, frozen=True):
 
 
 class Status(StepType, frozen=True):
+    """Shows how a proposal stands."""
+
     id: Name
 
     RESULT = fields(*VIEW)
@@ -89,6 +105,8 @@ class Status(StepType, frozen=True):
 
 
 class Report(StepType, frozen=True):
+    """Gives a proposal's decision, with its threshold and those who have not voted."""
+
     id: Name
 
     RESULT = fields("decision", "reason", "threshold", "for", "against", "tallied", "missing")
@@ -97,11 +115,15 @@ class Report(StepType, frozen=True):
 
 
 class AuditList(StepType, frozen=True):
+    """Lists the record of each decision, oldest first."""
+
     RESULT = fields(records=Shape(each=fields("id", "type", "strategy", "decision", "votes")))
     FEATURES = ("audit",)
 
 
 class AuditVerify(StepType, frozen=True):
+    """Verifies the stored record of one proposal's decision."""
+
     id: Name
 
     RESULT = fields("valid", "invalid_votes")
@@ -109,11 +131,15 @@ class AuditVerify(StepType, frozen=True):
 
 
 class AuditVerifyLog(StepType, frozen=True):
+    """Verifies the whole audit log."""
+
     RESULT = fields("valid")
     FEATURES = ("audit", "audit-chain")
 
 
 class Tamper(StepType, frozen=True):
+    """The adapter itself edits a stored record, as someone without the signing key could."""
+
     id: Name
     edit: Edit
     voter: Name | UnsetType = UNSET
@@ -122,6 +148,8 @@ class Tamper(StepType, frozen=True):
 
 
 class Restart(StepType, frozen=True):
+    """Drops all that is held in memory, and keeps the stored records."""
+
     FEATURES = ("audit",)
 
 

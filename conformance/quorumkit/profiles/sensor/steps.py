@@ -114,6 +114,12 @@ class MessageFields(Object, frozen=True):
 
 
 class Configure(StepType, frozen=True):
+    """Starts the node. The mode `boolean` needs the feature of that name.
+
+    Every result lists what the node sent during the step. A send is a list of four, one for each
+    output, each a message or null.
+    """
+
     config: Config
 
     RESULT = _RESULT
@@ -121,18 +127,27 @@ class Configure(StepType, frozen=True):
 
 
 class Input(StepType, frozen=True):
+    """Delivers one message, which is a reading or a command, and may have any other keys.
+
+    Each command but `query` needs the feature `commands`.
+    """
+
     msg: Annotated[dict[str, Payload], valid(MessageFields)]
 
     RESULT = _RESULT
 
 
 class Advance(StepType, frozen=True):
+    """Moves the clock on. What falls due meanwhile happens at its own instant."""
+
     ms: Duration
 
     RESULT = _RESULT
 
 
 class Restart(StepType, frozen=True):
+    """Stops the node, moves the clock on, and starts it with the same `config`."""
+
     downtime_ms: Duration
 
     RESULT = _RESULT

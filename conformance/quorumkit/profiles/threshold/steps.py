@@ -31,12 +31,16 @@ class Vote(Object, frozen=True):
 
 
 class Tally(StepType, frozen=True):
+    """Counts the votes of each kind."""
+
     votes: list[Vote]
 
     RESULT = fields(*KINDS)
 
 
 class Evaluate(StepType, frozen=True):
+    """Says whether a proposal is approved, rejected, inconclusive or still pending."""
+
     type: Annotated[str, valid(ProposalType)]
     participants: list[Identifier]
     votes: list[Vote]
