@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def tuned_for_loading() -> Iterator[None]:
-    """Stops collection while the corpus loads. It lives to the end, so that frees nothing."""
+    """Stops collection while modules or checks load. They live to the end, so it frees nothing."""
     gc.disable()
     try:
         yield

@@ -30,9 +30,18 @@ def run(options: Options) -> None:
 
     With no adapter, here or in the settings, it tests the kit's own reference engine and says so.
     """
-    from quorumkit._kit.cli.running import run_and_report
+    from quorumkit._kit.collector import tuned_for_loading
 
-    raise click.exceptions.Exit(run_and_report(options))
+    with tuned_for_loading():
+        from quorumkit._kit.cli.starting import check_before_running, starting_early, transport_from
+
+    check_before_running(options)
+    transport = transport_from(options) if options.adapters else None
+    with starting_early(transport):
+        with tuned_for_loading():
+            from quorumkit._kit.cli.run_and_report import run_and_report
+
+        raise click.exceptions.Exit(run_and_report(options, transport))
 
 
 @click.command("probe", cls=Configured)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from quorumkit._kit.errors import AdapterDidNotStart
 from quorumkit._kit.transports import Claim, ConnectionLost, Crash, Reply, Traits, wire
 from quorumkit._kit.transports.process import Pipes
+from quorumkit._kit.transports.transcripts import Streams
 from quorumkit._kit.values import Steps
 
 _LEAST_START_UP = 5.0
@@ -22,21 +23,33 @@ class Executable:
         self._command = command
         self._timeout = timeout
         self._spare: Pipes | None = None
+        self._transcripts: list[Streams] | None = None
 
     def connect(self) -> "_ProcessConnection":
         spare, self._spare = self._spare, None
-        return _ProcessConnection(spare or Pipes(self._command), self._timeout)
+        return _ProcessConnection(spare or self._start(), self._timeout)
+
+    def transcribe(self) -> Sequence[Streams]:
+        self._transcripts = []
+        return self._transcripts
 
     @contextmanager
     def starting_early(self) -> Iterator[None]:
         """Lets the process for the next `connect` start up while the caller does other work."""
         with suppress(AdapterDidNotStart):  # `connect` will say so.
-            self._spare = Pipes(self._command)
+            self._spare = self._start()
         try:
             yield
         finally:
             if self._spare:
                 self._spare.close()
+
+    def _start(self) -> Pipes:
+        if self._transcripts is None:
+            return Pipes(self._command)
+        pipes = Pipes(self._command, transcript=(transcript := Streams()))
+        self._transcripts.append(transcript)
+        return pipes
 
 
 class _ProcessConnection:

@@ -14,6 +14,7 @@ from quorumkit._kit.transports import Claim, ConnectionLost, Reply, Traits, wire
 from quorumkit._kit.transports.http_channel import Channel, Dropped, Watchdog
 from quorumkit._kit.transports.http_endpoint import Endpoint
 from quorumkit._kit.transports.secrets import Hide
+from quorumkit._kit.transports.transcripts import Exchange, Posts
 from quorumkit._kit.values import Steps
 
 
@@ -30,7 +31,13 @@ class HttpTransport:
         self.notes: list[str] = self._client.notes
 
     def connect(self) -> "_HttpConnection":
+        if self._client.transcripts is not None:
+            self._client.transcripts.append(Posts())
         return _HttpConnection(self._client, self._hide)
+
+    def transcribe(self) -> Sequence[Posts]:
+        self._client.transcripts = []
+        return self._client.transcripts
 
 
 class _HttpConnection:
@@ -84,6 +91,7 @@ class _Client:
 
     def __init__(self, endpoint: Endpoint, timeout: float, jobs: int) -> None:
         self.notes: list[str] = []
+        self.transcripts: list[Posts] | None = None
         self._endpoint = endpoint
         self._timeout = timeout
         self._jobs = jobs
@@ -150,7 +158,7 @@ class _Client:
         waited = 0.0
         while True:
             try:
-                response, body = channel.receive()
+                response, body = self._receive(channel, message)
             except Dropped:
                 # From here on each connection is new, and a drop on one is certainly a crash.
                 self._keep_alive = False
@@ -173,6 +181,16 @@ class _Client:
                     self._wait(pause)
                     waited += pause
             channel.send(message, keep_alive=self._keep_alive)
+
+    def _receive(self, channel: Channel, message: bytes) -> tuple[BaseHTTPResponse, bytes]:
+        if not self.transcripts:
+            return channel.receive()
+        posts = self.transcripts[-1].posts
+        posts.append(Exchange(message, b"", "not sent" if channel.failure else "no whole reply"))
+        response, body = channel.receive()
+        is_usual = response.status == HTTPStatus.OK and body
+        posts[-1] = Exchange(message, body, "" if is_usual else f"status {response.status}")
+        return response, body
 
     def _wait(self, seconds: float) -> None:
         self._note(_BUSY_NOTE)

@@ -14,6 +14,7 @@ from typing import Any
 
 from quorumkit._kit.errors import AdapterDidNotStart, BadUsage
 from quorumkit._kit.transports import ConnectionLost, Crash, wire
+from quorumkit._kit.transports.transcripts import Streams
 
 STDERR_TAIL = 2000
 """How many bytes of standard error are kept."""
@@ -103,7 +104,12 @@ class Pipes:
     """Talks to a child process with no thread, and never blocks past a deadline."""
 
     def __init__(
-        self, command: Sequence[str], *, cwd: Path | None = None, stderr_kept: int = STDERR_TAIL
+        self,
+        command: Sequence[str],
+        *,
+        cwd: Path | None = None,
+        stderr_kept: int = STDERR_TAIL,
+        transcript: Streams | None = None,
     ) -> None:
         """Raises `AdapterDidNotStart`."""
         self._child = _spawn(command, cwd)
@@ -117,6 +123,7 @@ class Pipes:
         self._lines: deque[bytes] = deque()
         self._stderr_kept = stderr_kept
         self._tail = b""
+        self._transcript = transcript
         self.output = bytearray()
         """Standard output that has been read, and not yet split into lines."""
 
@@ -159,6 +166,8 @@ class Pipes:
                 self._drain()
         finally:
             self._child.stop()
+            if self._transcript:
+                self._transcript.stderr = self.stderr
 
     def _pump(self, timeout: float) -> bool:
         writing = [self._input] if self._unsent else []
@@ -172,15 +181,21 @@ class Pipes:
                 self._tail = (self._tail + data)[-self._stderr_kept :]
             else:
                 self.output += data
+                if self._transcript:
+                    self._transcript.add_output(data)
         return bool(readable or writable)
 
     def _write(self) -> None:
         try:
-            self._unsent = self._unsent[os.write(self._input.fileno(), self._unsent) :]
+            count = os.write(self._input.fileno(), self._unsent)
         except BlockingIOError:
             pass
         except BrokenPipeError:
             self._unsent = memoryview(b"")
+        else:
+            if self._transcript:
+                self._transcript.written += self._unsent[:count]
+            self._unsent = self._unsent[count:]
 
     def _split_lines(self, start: int) -> None:
         """No line ends before `start`, so a long line is not searched again and again."""
