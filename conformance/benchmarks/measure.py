@@ -25,6 +25,8 @@ BIN = Path(sys.executable).parent
 KIT = [str(BIN / "quorumkit")]
 REFERENCE = ["--exec", shlex.join([str(BIN / "quorumkit-reference"), "serve"])]
 JAVASCRIPT = ["node", str(HERE.parent / "examples/threshold-js/adapter.cjs")]
+PYTHON = [sys.executable, str(HERE.parent / "examples/threshold-python/adapter.py")]
+TIE = "a tied majority vote is inconclusive"
 BOWTIE = "bowtie-json-schema"
 
 
@@ -39,20 +41,20 @@ class Cost(NamedTuple):
         return self.scenarios / self.seconds
 
 
-def once(command: list[str]) -> Cost:
+def once(command: list[str], exits: int = 0) -> Cost:
     with Path("output").open("wb") as output:
         start = time.perf_counter()
         process = subprocess.Popen(command, stdout=output, stderr=output, stdin=subprocess.DEVNULL)
         _, status, usage = os.wait4(process.pid, 0)
     seconds = time.perf_counter() - start
     process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
+    if process.returncode != exits:
         sys.exit(f"{shlex.join(command)} failed:\n{Path('output').read_text()[-2000:]}")
     return Cost(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
 
 
-def median(command: list[str], times: int) -> Cost:
-    return statistics.median_low(once(command) for _ in range(times))
+def median(command: list[str], times: int, exits: int = 0) -> Cost:
+    return statistics.median_low(once(command, exits) for _ in range(times))
 
 
 def kit(*options: str, times: int) -> Cost:
@@ -110,7 +112,23 @@ def table(times: int, *, deep: bool) -> Iterator[str]:
     bare, own = median([sys.executable, "-c", ""], 21), median([*KIT, "--help"], 21)
     ratio = own.seconds / bare.seconds
     yield row("`quorumkit --help`", own, f"{ratio:.1f} times a bare Python", "8", ratio <= 8)
+    yield from _one_fixture(bare)
     yield from _whole_suite(pytest, times, deep=deep)
+
+
+def _one_fixture(bare: Cost) -> Iterator[str]:
+    faulty = Path(PYTHON[1]).read_text().replace('"inconclusive"', '"rejected"')
+    Path("faulty.py").write_text(faulty)
+    for name, adapter, exits in (
+        ("passing, in Python", shlex.join(PYTHON), 0),
+        ("failing, in Python", shlex.join([sys.executable, "faulty.py"]), 1),
+        ("passing, in JavaScript", shlex.join(JAVASCRIPT), 0),
+        ("passing, with six profiles claimed", REFERENCE[1], 0),
+    ):
+        own = median([*KIT, "run", "--exec", adapter, "--check", TIE], 21, exits)
+        ratio = own.seconds / bare.seconds
+        said = f"{ratio:.1f} times a bare Python"
+        yield row(f"rerunning one fixture, {name}", own, said, "20", ratio <= 20)
 
 
 def _whole_suite(pytest: Cost, times: int, *, deep: bool) -> Iterator[str]:

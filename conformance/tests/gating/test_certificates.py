@@ -34,7 +34,10 @@ def _certified(tmp_path_factory):
     try:
         make_key()
         # A certificate is of the whole suite, whatever the project's gate leaves out.
-        Path("quorumkit.toml").write_text('requirement = "GAT-1"\ndepth = "fixtures"')
+        Path("quorumkit.toml").write_text(
+            'requirement = "GAT-1"\ndepth = "fixtures"\nmatch = "veto"\nexclude = "a"\n'
+            "last-failed = true\nfail-fast = true"
+        )
         words = ["certify", *adapter(profile="gate"), *CERTIFY, "--report", "report.json"]
         assert CliRunner().invoke(main, words).exit_code == 0
     finally:
@@ -164,7 +167,7 @@ def source(kit):
 def test_a_folder_has_the_digest_that_in_toto_specifies(source):
     recipe = "find . -type f | cut -c3- | LC_ALL=C sort | xargs -r sha256sum | sha256sum"
     printed = subprocess.run(recipe, shell=True, cwd=source, capture_output=True).stdout
-    for name in ("__pycache__", ".git"):
+    for name in ("__pycache__", ".git", ".quorumkit_cache"):
         (source / name).mkdir()
         (source / name / "clutter").touch()
     assert Subject.of(source).digest == {"dirHash": printed.split()[0].decode()}
