@@ -5,6 +5,8 @@ import re
 from random import Random
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from quorumkit._kit.report import excerpts
 from quorumkit._kit.report.display import clipped
@@ -141,6 +143,23 @@ def test_a_stored_value_is_not_cut_before_it_can_differ(right, wrong):
 def test_a_cut_in_a_stored_value_is_not_called_the_difference():
     where = excerpts.contrast(Difference(at=[], expected=NAMES, actual=clipped(NAMES[:-1]))).where
     assert where == "the actual value is cut at element 200, and is right until there"
+
+
+@pytest.mark.parametrize(("wrong", "said"), [(True, "element 100"), (1.0, "")])
+def test_values_differ_as_the_protocol_has_it(wrong, said):
+    difference = Difference(at=[], expected=[1] * 100, actual=[*[1] * 99, wrong])
+    assert excerpts.contrast(difference).where[17:28] == said
+
+
+LEAVES = st.sampled_from([None, True, 1, 2.5, "", "p1", "\x1b" * 90, NAMES[:40], {"$absent": True}])
+VALUES = st.recursive(LEAVES, lambda v: st.lists(v) | st.dictionaries(st.sampled_from("abc"), v))
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=60)
+@given(VALUES, VALUES)
+def test_any_two_values_fit_their_room(expected, actual):
+    shown = excerpts.contrast(Difference(at=[], expected=expected, actual=actual), 80)
+    assert max(len(shown.expected), len(shown.actual)) <= 80
 
 
 @pytest.mark.parametrize("profile", Suites())

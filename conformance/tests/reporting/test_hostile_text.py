@@ -20,7 +20,7 @@ from quorumkit._kit.report.junit import to_junit
 from quorumkit._kit.report.markdown import to_markdown
 from quorumkit._kit.report.matrix import compare, matrix_to_markdown
 from quorumkit._kit.report.traceability import traceability
-from tests_support.sample_reports import mixed, passing, with_text
+from tests_support.sample_reports import mixed, passing, with_causes, with_text
 
 HOSTILE = [
     "</script><script>alert(1)</script><img src=x onerror=alert(1)>",
@@ -87,6 +87,14 @@ def test_a_page_keeps_its_elements(render, text):
     assert all(link.startswith("#") for link in Page(source).links)
     assert printable(f"acme-votes{text}") in html.unescape(source)
     assert not UNPRINTABLE.search(source)
+
+
+@hostile
+def test_a_cause_keeps_its_elements(text):
+    sample = replace(with_causes(), specifications={"vote": ""})
+    page, harmless = (Page(to_html(with_text(sample, each))) for each in (text, "x"))
+    assert page.elements == harmless.elements
+    assert all(link.startswith("#") for link in page.links)
 
 
 @hostile

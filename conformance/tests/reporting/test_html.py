@@ -8,7 +8,16 @@ from msgspec.structs import replace
 
 from quorumkit._kit.report.html import to_html
 from quorumkit.figures import Line
-from tests_support.sample_reports import CHART, all_failing, check, mixed, passing, report
+from tests_support.sample_reports import (
+    CHART,
+    all_failing,
+    check,
+    failure,
+    mixed,
+    passing,
+    report,
+    with_causes,
+)
 
 
 def text_of(report):
@@ -35,7 +44,8 @@ def test_the_verdict_and_claims_come_before_the_failures_and_the_specification()
 @pytest.mark.parametrize(
     "said",
     [
-        "VOT-2 ! error MUST; feature proxy A proxy counts once. 3 checks: 1 error, 1 known",
+        "VOT-2 ! error MUST; feature proxy A proxy counts once. It is broken by cause 2",
+        "3 checks: 1 error, 1 known",
         "VOT-3 ▲ warn, in part SHOULD",
         "a member may be called toString VOT-3 · not selected",
         "Baseline mended in the next release",
@@ -52,10 +62,23 @@ def test_the_page_says(said):
     assert said in text_of(mixed())
 
 
-def test_every_link_leads_to_one_place_in_the_page():
-    ids = ids_of(mixed())
+def with_many_causes():
+    crashes = (failure("VOT-1", results=[], message=str(n)) for n in range(210))
+    return report({crash.message: check("error", failures=[crash]) for crash in crashes})
+
+
+@pytest.mark.parametrize("sample", [mixed, with_causes, with_many_causes])
+def test_every_link_leads_to_one_place_in_the_page(sample):
+    ids = ids_of(sample())
     assert len(set(ids)) == len(ids)
-    assert set(re.findall(r'href="#([^"]*)"', to_html(mixed()))) <= set(ids)
+    assert set(re.findall(r'href="#([^"]*)"', to_html(sample()))) <= set(ids)
+
+
+def test_the_link_to_a_cause_holds_when_another_is_mended():
+    before = with_causes()
+    after = replace(before, causes=before.causes[2:])
+    [kept] = [id for id in ids_of(after) if id.startswith("cause-")]
+    assert [id for id in ids_of(before) if id.startswith("cause-")][2] == kept
 
 
 def test_the_link_to_a_check_depends_on_its_string_alone():

@@ -4,7 +4,9 @@ import pytest
 
 from quorumkit._kit.report.html import matrix_to_html, to_html
 from quorumkit._kit.report.matrix import compare
-from tests_support.sample_reports import mixed, with_text
+from quorumkit._kit.report.model import Cases, Difference
+from quorumkit._kit.report.rerun import rerun_command
+from tests_support.sample_reports import check, failure, mixed, report, with_causes, with_text
 
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
@@ -146,3 +148,177 @@ def test_the_policy_stops_a_script_that_got_into_the_page(visit):
     page = visit(to_html(mixed()).replace("<main>", "<main><script>ran = true</script>"))
     assert page.evaluate("typeof ran") == "undefined"
     assert "Content Security Policy" in visit.troubles.pop().text
+
+
+def numbered(n):
+    return f"ballot number {n} is counted"
+
+
+@pytest.fixture(scope="module")
+def long_page():
+    checks = {numbered(n): check(scenario=f"Box {n // 3}") for n in range(150)}
+    return to_html(report({**mixed().checks, **checks}))
+
+
+def top_of(locator):
+    return locator.bounding_box()["y"]
+
+
+def expect_top(locator, top):
+    """Waits until it is that far below the top of the window."""
+    is_there = "([element, top]) => Math.abs(element.getBoundingClientRect().top - top) < 2"
+    locator.page.wait_for_function(is_there, arg=[locator.element_handle(), top], timeout=5000)
+
+
+def found_and_opened(page, name):
+    page.get_by_role("searchbox").fill("counted ballot")
+    opened = check_in(page, name)
+    opened.locator("summary").click()
+    opened.locator(".facts").hover()
+    return opened
+
+
+@pytest.mark.parametrize("fragment", ["", "#VOT-1"])
+def test_back_returns_to_the_search_the_open_check_and_the_place(visit, long_page, fragment):
+    page = visit(long_page, fragment)
+    opened = found_and_opened(page, numbered(100))
+    top = top_of(opened)
+    opened.get_by_role("link", name="VOT-1").click()
+    expect(page.locator("#VOT-1 header")).to_be_in_viewport()
+    page.go_back()
+    expect(page.get_by_role("searchbox")).to_have_value("counted ballot")
+    expect(opened.locator(".facts")).to_be_in_viewport()
+    expect_top(opened, top)
+    page.go_forward()
+    expect(page.locator("#VOT-1 header")).to_be_in_viewport()
+
+
+def test_the_link_to_a_passing_check_survives_a_reload(visit, long_page):
+    page = visit(long_page)
+    opened = found_and_opened(page, numbered(100))
+    opened.get_by_role("link", name="link to this check").click()
+    page.reload()
+    expect(opened.locator(".facts")).to_be_in_viewport(ratio=1)
+    fresh = visit(long_page, "#" + page.url.partition("#")[2])
+    fresh.reload()
+    expect(check_in(fresh, numbered(100)).locator(".facts")).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_the_bar_hides_no_target_on_a_phone(visit, long_page, scripts):
+    page = visit(long_page, viewport=PHONE, java_script_enabled=scripts)
+    bar = page.locator("nav")
+    targets = ["claims", "failures", "specification", "checks", "VOT-2"]
+    targets += [
+        e.get_attribute("id") for e in (page.locator(".cause").last, check_in(page, numbered(9)))
+    ]
+    for target in targets:
+        page.goto(f"{page.url.partition('#')[0]}#{target}")
+        expect(page.locator(f"#{target}")).to_be_in_viewport()
+        assert top_of(page.locator(f"#{target}")) >= top_of(bar) + bar.bounding_box()["height"]
+
+
+@pytest.mark.parametrize("typed", ["", "proxy"])
+def test_slash_and_escape_keep_the_place(visit, long_page, typed):
+    page = visit(long_page)
+    page.locator(".profile > summary").click()
+    reading = check_in(page, numbered(70))
+    reading.locator("summary").click()
+    top = top_of(reading)
+    page.keyboard.press("/")
+    assert top_of(reading) == top
+    page.keyboard.type(typed)
+    page.keyboard.press("Escape")
+    expect_top(reading, top)
+    expect(reading.locator("summary")).to_be_focused()
+
+
+def test_the_search_takes_a_line_from_any_log(visit):
+    odd = "a proxy's vote | counts"
+    page = visit(to_html(report({**mixed().checks, odd: check()})))
+    lines = {
+        TIE: [
+            f"  fail   {TIE}",
+            f"  pass   {TIE}",
+            f"fail (a wrong approval): {TIE}",
+            f"    {TIE}: carried: expected false, got true",
+            f"FAILED quorumkit::{TIE} - Failed: fail (a wr...",
+            "FAILED quorumkit::a tie does not ca...",
+            f"| ✗ fail | {TIE} | VOT-1 | `carried: expected false` |",
+            f"**✗ fail, a wrong approval** VOT-1: `{TIE}` (1 more check with this cause)",
+            f"Run it alone: quorumkit run --exec 'node adapter.js' --check '{TIE}'",
+            f"2031-01-01T10:00:00Z \x1b[31m\x1b[1mfail\x1b[0m: \x1b[1m{TIE}\x1b[0m",
+            f'"{TIE}"',
+            f"\u201c{TIE}\u201d",
+            "a\u00a0tie \t does\u202fnot  car\u200bry ",
+            "carry tie",
+            "VOT-1 fail carry",
+        ],
+        odd: ["a proxy\u2019s vote \\| counts", "--check 'a proxy'\"'\"'s vote | counts'", "|"],
+        "a proxy counts once": ["  known  a proxy counts once"],
+    }
+    for name, pasted in lines.items():
+        for line in pasted:
+            page.get_by_role("searchbox").fill(line)
+            assert page.locator(".check:not([hidden]) .name").all_text_contents() == [name], line
+    page.get_by_role("searchbox").fill("VOT-11")
+    expect(page.get_by_text("No check matches")).to_be_visible()
+
+
+def test_a_command_can_be_copied(visit):
+    page = visit()
+    command = page.locator(".cause .command").first
+    command.get_by_role("button", name="Copy").click()
+    expect(command.get_by_role("button")).to_have_text("Copied")
+    page.get_by_role("searchbox").press("ControlOrMeta+v")
+    expect(page.get_by_role("searchbox")).to_have_value(rerun_command(mixed(), TIE))
+
+
+def test_a_cut_result_and_folded_steps_open_without_scripts(visit):
+    cause = visit(to_html(with_causes()), java_script_enabled=False).locator(".cause").first
+    assert '"p75"' not in cause.inner_text()
+    cause.locator(".cut > summary").click()
+    assert cause.inner_text().count('"p75"') == 1
+    cause.get_by_text("The steps with nothing folded").click()
+    assert cause.inner_text().count('"p75"') == 2
+
+
+def test_the_odd_vote_and_a_late_difference_are_in_sight_on_a_phone(visit):
+    votes = [{"voter": f"p{n}", "vote": "no" if n == 617 else "yes"} for n in range(1000)]
+    late = Difference(at=[], expected=[*range(500)], actual=[*range(499), -1])
+    long = failure("VOT-1", steps=[{"op": "count", "votes": votes}], results=[{}], difference=late)
+    page = visit(to_html(report({TIE: check("fail", failures=[long])})), viewport=PHONE)
+    page.locator(".cause .steps").evaluate("steps => steps.scrollIntoView()")
+    expect(page.locator(".cause .steps").get_by_text('"no"')).to_be_in_viewport(ratio=1)
+    expect(page.locator(".cause").get_by_text("element 500: expected 499")).to_be_in_viewport()
+
+
+def test_a_partial_page_says_what_was_not_judged(visit):
+    cases = Cases(passed=12, unsupported=88, not_implemented={"count": 88})
+    page = visit(to_html(report({TIE: check("unsupported", cases=cases)})), viewport=PHONE)
+    for said in ("88% of the cases", "88 of 100 cases", "the operation count (88 cases)"):
+        expect(page.get_by_text(said)).to_be_in_viewport()
+
+
+def test_the_verdict_leads_to_a_consequence_and_that_to_its_cause(visit):
+    page = visit(to_html(with_causes()), viewport=PHONE)
+    expect(page.locator(".verdict")).to_contain_text("Only as a consequence, it also fails VOT-2.")
+    page.locator(".verdict").get_by_role("link", name="VOT-2").click()
+    expect(page.locator("#VOT-2")).to_contain_text("fails only as a consequence of VOT-1")
+    page.locator("#VOT-2").get_by_role("link", name="cause 1").click()
+    cause = page.locator(".cause:target")
+    expect(cause.get_by_text("Cause 1 breaks VOT-1")).to_be_in_viewport()
+    expect(cause.get_by_text("Behaves like: The vote of a member who left")).to_be_in_viewport()
+    expect(cause.locator(".behaves code")).to_have_text("count")
+    expect(cause).to_contain_text("VOT-2, only as a consequence")
+
+
+def test_each_failure_of_a_check_leads_to_its_own_cause(visit):
+    page = visit(to_html(with_causes()))
+    page.get_by_role("searchbox").fill(TIE)
+    check_in(page, TIE).locator(".name").click()
+    headings = check_in(page, TIE).get_by_role("heading", name="Failure")
+    expect(headings).to_have_text(["Failure 1 of 2 cause 1", "Failure 2 of 2 cause 2"])
+    headings.last.get_by_role("link").click()
+    expect(page.locator(".cause:target .message")).to_have_text("the adapter exited with 1")
+    expect(page.locator(".cause:target .message")).to_be_in_viewport()

@@ -77,7 +77,7 @@ def test_a_consequence_is_set_apart():
     sample = report({"a": check("fail"), "b": check("fail", "VOT-2")})
     sample.requirements["VOT-2"] = replace(sample.requirements["VOT-2"], consequence_of=["VOT-1"])
     why = wording.why_verdict(sample)
-    assert why.startswith("It does not meet VOT-1. VOT-2 fails only as a consequence.")
+    assert why.startswith("It does not meet VOT-1. Only as a consequence, it also fails VOT-2.")
 
 
 def test_the_terminal_ends_with_the_requirements_that_fail():
@@ -96,13 +96,14 @@ def test_the_report_says_how_much_was_not_judged_and_why():
     }
     assert wording.caveats(report(checks)) == [
         "Not judged: 7 of 10 cases (70%), in 2 of 3 checks. In 1 check, no case was judged.",
-        "In vote, it answered not-implemented to count (5 cases) and close (1 case).",
+        "In vote, it answered not-implemented to the operations "
+        "count (5 cases) and close (1 case).",
         "In vote, it omits sum (1 case).",
     ]
     assert [wording.outcome(checks[name]) for name in "ab"] == [
-        "no case was judged: it answered not-implemented to close and count",
+        "no case was judged: it answered not-implemented to the operations close and count",
         "2 of 4 cases passed, and the rest were not judged: "
-        "it answered not-implemented to count; it omits sum",
+        "it answered not-implemented to the operation count; it omits sum",
     ]
 
 

@@ -157,6 +157,37 @@ def mixed(**changes):
     return report(checks, **{**defaults, **changes})
 
 
+def with_causes():
+    """Three causes, a requirement that fails only as a consequence, and a check with two causes."""
+    crash = failure("VOT-1", message="the adapter exited with 1", results=[], difference=None)
+    names = [f"p{n}" for n in range(1, 151)]
+    long = failure(
+        "VOT-1",
+        steps=[{"op": "open", "members": names}, {"op": "list"}, {"op": "count"}],
+        results=[{}, {"members": names}, {"carried": "surely"}],
+    )
+    checks = {
+        "a tie does not carry": check("fail", failures=[long, crash]),
+        "a proxy's vote counts": check("fail", "VOT-2"),
+        "a member may be called constructor": check("warn", "VOT-3"),
+    }
+    tie, proxy, odd_name = checks
+    causes = [
+        model.Cause(
+            requirements=["VOT-1"],
+            checks=[tie, proxy],
+            failures=[(tie, 0), (proxy, 0)],
+            consequences=["VOT-2"],
+            behaves_like="The vote of a member who left still counts in `count`.",
+        ),
+        model.Cause(requirements=["VOT-1"], checks=[tie], failures=[(tie, 1)]),
+        model.Cause(requirements=["VOT-3"], checks=[odd_name], failures=[(odd_name, 0)]),
+    ]
+    made = report(checks, causes=causes)
+    follows = replace(made.requirements["VOT-2"], consequence_of=["VOT-1"])
+    return replace(made, requirements={**made.requirements, "VOT-2": follows})
+
+
 def all_failing(count=1500, *, filler="x"):
     """Long scenarios and large values, in 300 causes."""
     steps = [{"op": "vote", "by": f"member {n}", "note": filler * 200} for n in range(40)]

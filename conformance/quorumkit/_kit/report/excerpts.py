@@ -10,7 +10,14 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from itertools import groupby, zip_longest
 from typing import Any, NamedTuple
 
-from quorumkit._kit.report.display import ELLIPSIS, describe_path, is_matcher, printable, show
+from quorumkit._kit.report.display import (
+    ELLIPSIS,
+    describe_path,
+    is_matcher,
+    printable,
+    shortened,
+    show,
+)
 from quorumkit._kit.report.model import Difference, Failure
 
 ROOM = 12_000
@@ -97,6 +104,16 @@ def scenario(
     return [each if isinstance(each, Gap) else _squeezed(each, share) for each in shown]
 
 
+def is_whole(shown: Sequence[Step | Gap], steps: Sequence[Mapping[str, Any]]) -> bool:
+    """Whether `scenario` kept all of the input."""
+    return all(
+        isinstance(each, Step)
+        and [text for _, text in each.fields]
+        == [show(value) for key, value in steps[each.number - 1].items() if key != "op"]
+        for each in shown
+    )
+
+
 def excerpt(value: Any, room: int, other: Any = None) -> str:
     """A value as one line of at most `room` characters, with the parts that `other` lacks."""
     text = show(value)
@@ -147,7 +164,7 @@ class _Folder(NamedTuple):
         step, result = steps[place], None
         if place < len(results):
             room = self.limits.whole if place == len(steps) - 1 else min(self.limits.whole, 160)
-            result = excerpt(results[place], max(room, 60))
+            result = _start_of(results[place], max(room, 60))
         fields = [(_name(key), self.value(value)) for key, value in step.items() if key != "op"]
         return Step(place + 1, _name(str(step.get("op"))), fields, result)
 
@@ -190,6 +207,11 @@ class _Folder(NamedTuple):
             for piece in pieces
         )
         return min(show(text), f"{show(folded)} ({len(text):,} characters)", key=len)
+
+
+def _start_of(result: Any, room: int) -> str:
+    """A result is only context, so once its repetition is folded, it may lose its end."""
+    return shortened(_Folder(_EVER_TIGHTER[0]._replace(whole=room), set()).value(result), room)
 
 
 def _folded_repetition(found: re.Match[str]) -> str:
@@ -331,12 +353,9 @@ def _entries(value: dict[str, Any] | list[Any]) -> dict[Any, Any]:
 
 
 def _differing(one: Mapping[Any, Any], other: Mapping[Any, Any]) -> list[Any]:
-    """The keys with different values. As text, since Python takes `True` for 1."""
-    return [
-        key
-        for key in {**one, **other}
-        if show(one.get(key, _NOTHING)) != show(other.get(key, _NOTHING))
-    ]
+    """The keys with different values. Python takes `True` for 1, and the protocol does not."""
+    pairs = ((key, one.get(key, _NOTHING), other.get(key, _NOTHING)) for key in {**one, **other})
+    return [key for key, a, b in pairs if a != b or isinstance(a, bool) != isinstance(b, bool)]
 
 
 def _first_differing(one: str, other: str) -> int:
@@ -345,16 +364,18 @@ def _first_differing(one: str, other: str) -> int:
 
 def _where(expected: Any, actual: Any) -> str:
     """Says where two values first differ, if they are too long for that to be seen at once."""
-    if type(expected) is not type(actual) or is_matcher(expected) or expected == actual:
+    if type(expected) is not type(actual) or is_matcher(expected):
         return ""
     if min(len(show(expected)), len(show(actual))) <= 80:
         return ""
-    if isinstance(expected, str):
+    if isinstance(expected, str) and expected != actual:
         at = _first_differing(expected, actual)
         place = f"character {at + 1:,}"
         wanted, got = (text[at : at + 12] or _NOTHING for text in (expected, actual))
-    elif isinstance(expected, dict | list):
-        key = _differing(_entries(expected), _entries(actual))[0]
+    elif isinstance(expected, dict | list) and (
+        keys := _differing(_entries(expected), _entries(actual))
+    ):
+        key = keys[0]
         place = f"element {key + 1:,}" if isinstance(expected, list) else _name(key)
         wanted, got = (_entries(value).get(key, _NOTHING) for value in (expected, actual))
     else:

@@ -4,6 +4,7 @@ import base64
 import functools
 import hashlib
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
@@ -15,12 +16,13 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from quorumkit._kit.report import display, excerpts, wording
-from quorumkit._kit.report.causes import Symptom, causes, remarks
+from quorumkit._kit.report.causes import Group, Symptom, causes, remarks
 from quorumkit._kit.report.display import printable
 from quorumkit._kit.report.grading import checks_of_profile, counts, verdict
 from quorumkit._kit.report.matrix import Matrix
 from quorumkit._kit.report.model import (
     STATUSES,
+    Cause,
     CheckReport,
     Claims,
     Report,
@@ -59,8 +61,11 @@ def anchor(name: str, kind: str) -> str:
     if kind == "requirement" and _REQUIREMENT_ID.fullmatch(name):
         return name
     words = re.sub(r"[^a-z0-9]+", "-", name.lower())[:40].strip("-")
-    digest = hashlib.sha256(name.encode(errors="surrogatepass")).hexdigest()
-    return f"{kind}-{words}-{digest[:8]}"
+    return f"{kind}-{words}-{_digest(name)}"
+
+
+def _digest(name: str) -> str:
+    return hashlib.sha256(name.encode(errors="surrogatepass")).hexdigest()[:8]
 
 
 @functools.cache
@@ -85,10 +90,14 @@ def _environment() -> jinja2.Environment:
     environment.filters.update(
         anchor=anchor,
         brief=display.brief,
+        code_spans=_with_code_spans,
         counted=wording.counted,
+        fits=lambda value: len(display.show(value)) <= _ROOM_FOR_A_VALUE,
         markdown=_to_markup,
         path=display.describe_path,
         shortened=display.shortened,
+        show=display.show,
+        split_at_ids=re.compile(f"({_REQUIREMENT_ID.pattern})").split,
     )
     environment.tests["gap"] = lambda step: isinstance(step, excerpts.Gap)
     environment.tests["grid"] = lambda figure: isinstance(figure, Grid)
@@ -108,9 +117,11 @@ def _hash(source: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
 
 
+_MOST_CAUSES = 200
 _MOST_CAUSES_IN_FULL = 20
-_MOST_CHECKS_IN_FULL = 150
-_ROOM_FOR_FAILURES = 400_000
+_MOST_FAILURES_IN_FULL = 150
+_ROOM_FOR_FAILURES = 300_000
+_ROOM_FOR_A_VALUE = 40_000
 _MOST_PICTURES = 12
 
 _Named = tuple[str, CheckReport]
@@ -150,27 +161,73 @@ class Section:
         return [entry for entry in self.checks.items() if entry[1].figures][:_MOST_PICTURES]
 
 
+class NumberedCause(NamedTuple):
+    number: int
+    anchor: str
+    """Empty for a cause that the page has no room for."""
+    cause: Cause
+    lead: Symptom
+
+
 class Contents:
     def __init__(self, report: Report) -> None:
+        self._report = report
         self.counts = counts(report.checks.values())
         self.sections = [_section(report, name) for name in _profiles(report)]
-        self.causes = causes(report)
-        self.causes_in_full = len(_fitting([g.lead for g in self.causes[:_MOST_CAUSES_IN_FULL]]))
+        groups = causes(report)
+        self.causes = list(_numbered(groups))
+        self.causes_in_full = _fitting([group.lead for group in groups[:_MOST_CAUSES_IN_FULL]])
+        self._of_check: dict[str, list[tuple[int, NumberedCause]]] = defaultdict(list)
+        for numbered in self.causes:
+            for name, place in numbered.cause.failures:
+                self._of_check[name].append((place, numbered))
         # One failure of each cause comes before a second of any.
         ranked = sorted(
-            (e for group in self.causes for e in enumerate(group.symptoms)), key=lambda e: e[0]
-        )
-        candidates = [symptom for _, symptom in ranked[:_MOST_CHECKS_IN_FULL]]
-        self.checks_in_full = {symptom.name for symptom in _fitting(candidates)}
+            (
+                (rank, key, symptom)
+                for cause, symptoms in groups
+                for rank, (key, symptom) in enumerate(zip(cause.failures, symptoms, strict=True))
+            ),
+            key=lambda entry: entry[0],
+        )[:_MOST_FAILURES_IN_FULL]
+        fitting = _fitting([symptom for _, _, symptom in ranked])
+        self._in_full = {key for _, key, _ in ranked[:fitting]}
+
+    def is_in_full(self, name: str, place: int | None = None) -> bool:
+        """Whether the page has the steps of any of the check's failures, or of that one."""
+        places = range(len(self._report.checks[name].failures)) if place is None else [place]
+        return any((name, each) in self._in_full for each in places)
+
+    def causes_of_check(self, name: str, place: int | None = None) -> list[NumberedCause]:
+        """The causes of all its failures, or of the one at that place."""
+        found = {each.number: each for at, each in self._of_check[name] if place in (None, at)}
+        return list(found.values())
+
+    def causes_of_requirement(self, id: str) -> list[NumberedCause]:
+        """The causes that break it, or those of which its failure is only a consequence."""
+        if self._report.requirements[id].consequence_of:
+            return [each for each in self.causes if id in each.cause.consequences]
+        return [each for each in self.causes if id in each.cause.requirements]
 
 
-def _fitting(symptoms: Sequence[Symptom]) -> Sequence[Symptom]:
+def _numbered(groups: Sequence[Group]) -> Iterator[NumberedCause]:
+    seen: Counter[str] = Counter()
+    for number, group in enumerate(groups, 1):
+        # The number changes when another cause is mended, so it is no part of the anchor.
+        name = " ".join([*group.cause.requirements, group.lead.name])
+        seen[name] += 1
+        id = f"cause-{_digest(f'{name} {seen[name]}')}" if number <= _MOST_CAUSES else ""
+        yield NumberedCause(number, id, group.cause, group.lead)
+
+
+def _fitting(symptoms: Sequence[Symptom]) -> int:
+    """How many of them there is room to show in full."""
     room = _ROOM_FOR_FAILURES
     for index, symptom in enumerate(symptoms):
         room -= min(len(repr(symptom.failure)), _ROOM_FOR_FAILURES // 10)
         if room < 0:
-            return symptoms[:index]
-    return symptoms
+            return index
+    return len(symptoms)
 
 
 def _profiles(report: Report) -> list[str]:
@@ -229,6 +286,14 @@ def _to_markup(markdown: str) -> Markup:
     html = html.replace("<table>", '<div class="scroll" tabindex="0"><table>')
     # An entity can spell a control character too.
     return Markup(_printable_lines(html.replace("</table>", "</table></div>")))
+
+
+_CODE_SPANS = MarkdownIt("zero").enable("backticks")
+
+
+def _with_code_spans(sentence: str) -> str:
+    # Parsing the sentence of every check would be slow.
+    return Markup(_CODE_SPANS.renderInline(printable(sentence))) if "`" in sentence else sentence
 
 
 def _printable_lines(text: str) -> str:

@@ -101,8 +101,7 @@ def _what_fails(report: Report) -> Iterator[str]:
     if broken := [id for id in musts if id not in following]:
         yield f"It does not meet {listed(broken)}."
     if following:
-        verb = "fails" if len(following) == 1 else "fail"
-        yield f"{listed(following)} {verb} only as a consequence."
+        yield f"Only as a consequence, it also fails {listed(following)}."
     if errors := counts(report.checks.values()).get("error"):
         ids = listed(_requirements_of(report, ("error",)))
         yield f"The adapter broke down in {counted(errors, 'check')}{ids and f' of {ids}'}."
@@ -185,15 +184,20 @@ def _unable(report: Report, profile: str) -> Iterator[str]:
             operations.update(check.cases.not_implemented)
             fields.update(check.cases.omitted)
     if operations:
-        yield f"In {profile}, it answered not-implemented to {_with_cases(operations)}."
+        yield f"In {profile}, {_not_implemented(_with_cases(operations))}."
     # An older report has no counts.
-    if omitted := _with_cases(fields) or listed(report.claims[profile].omits):
-        yield f"In {profile}, it omits {omitted}."
+    if omitted := _with_cases(fields) or report.claims[profile].omits:
+        yield f"In {profile}, it omits {listed(omitted)}."
 
 
-def _with_cases(counted_cases: Mapping[str, int]) -> str:
+def _not_implemented(operations: Sequence[str]) -> str:
+    noun = "operation" if len(operations) == 1 else "operations"
+    return f"it answered not-implemented to the {noun} {listed(operations)}"
+
+
+def _with_cases(counted_cases: Mapping[str, int]) -> list[str]:
     most_first = sorted(counted_cases.items(), key=lambda entry: (-entry[1], entry[0]))
-    return listed([f"{name} ({counted(count, 'case')})" for name, count in most_first])
+    return [f"{name} ({counted(count, 'case')})" for name, count in most_first]
 
 
 def caveats(report: Report) -> list[str]:
@@ -235,7 +239,7 @@ def lacks(check: CheckReport) -> str:
     if check.cases is None:
         return ""
     operations, fields = list(check.cases.not_implemented), list(check.cases.omitted)
-    said = [f"it answered not-implemented to {listed(operations)}"] if operations else []
+    said = [_not_implemented(operations)] if operations else []
     return "; ".join([*said, f"it omits {listed(fields)}"] if fields else said)
 
 
