@@ -1,6 +1,6 @@
 // A complete adapter for the profile `threshold`. It needs only the standard library.
 //
-//	quorumkit run --exec "go run adapter.go"
+//	quorumkit run --exec "go run adapter.go" --timeout 60
 //
 // Replace the first half by calls to your own implementation. An adapter translates and decides
 // nothing: for a step that yours cannot express, return Object{"error": "not-implemented"}.
