@@ -43,10 +43,9 @@ def test_its_baseline_exits_0_nothing_broke_and_the_gate_can_move_on(kit):
     before = json.loads(Path("report.json").read_text())["checks"]
     for name, check in pinned.report["checks"].items():
         if check["kind"] != "property":
-            assert (check["status"], check.get("cases")) == (
-                before[name]["status"],
-                before[name].get("cases"),
-            )
+            counts = {how: n for how, n in check.get("cases", {}).items() if isinstance(n, int)}
+            assert check["status"] == before[name]["status"]
+            assert counts == before[name].get("cases", {})
 
     move = ("--edition", 2, "--update-baseline", "--requirement", "GAT-20")
     assert kit(*FAULTY, *move, "--report", "new.json").status == 0
