@@ -20,7 +20,7 @@ _SCENARIO = """\
         now: 0
         checks:
           - check: case {number} is pending
-            protects: Half is not more than half
+            protects: Taking exactly half for a majority
             requirements: [THR-11]
             expect: {{outcome: pending}}
 """

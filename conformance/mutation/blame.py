@@ -11,9 +11,8 @@ from typing import NamedTuple
 from mutation.workers import mapped
 from quorumkit._kit.blame import Blame, FixtureIndex
 from quorumkit._kit.checks import Check
-from quorumkit._kit.corpus import generated_checks
+from quorumkit._kit.corpus import generated_checks, load_corpus
 from quorumkit._kit.diagnose import Diagnosis
-from quorumkit._kit.editions import NEWEST
 from quorumkit._kit.failures import FailedCase
 from quorumkit._kit.judge import Judge
 from quorumkit._kit.oracles import ReferenceOracle
@@ -21,9 +20,10 @@ from quorumkit._kit.plan import Settings, is_claimed
 from quorumkit._kit.run_generated import context_for, swept
 from quorumkit._kit.session import Session
 from quorumkit._kit.suites import Suite
+from quorumkit._kit.survey import Fixtures, Survey
 from quorumkit._kit.transports import Transport
 from quorumkit._kit.transports.inprocess import InProcess, full_claim
-from quorumkit.plugin import Fault, Level, Steps
+from quorumkit.plugin import Fault, Steps
 
 STEPS_OF_A_SWEEP = 1200
 SWEEPS_OF_A_FAULT = 2
@@ -54,7 +54,9 @@ class _Sample:
     def __init__(self, suite: Suite, fault: Fault) -> None:
         claim = full_claim(suite.profile, fault.choices)
         self._judge = Judge(suite, claim)
-        self._index = FixtureIndex(self._judge, NEWEST)
+        checks = load_corpus(suites={claim.profile: suite}).checks
+        self._fixtures = Fixtures(self._judge, checks.values)
+        self._index = FixtureIndex(self._fixtures)
         self._sweeps = [
             (check, list(self._scenarios(check)))
             for check in generated_checks(suite)
@@ -73,24 +75,22 @@ class _Sample:
 
     def names(self, fault: Fault) -> Iterator[tuple[list[str], list[str]]]:
         transport = InProcess.faulty(self._judge.suite.profile, fault)
-        blame = _BothWays(self._index, transport)
+        blames = [Blame(Survey(self._fixtures, each), self._index) for each in (transport, None)]
         sweeps, failed = list(self._sweeps), 0
         Random(fault.name).shuffle(sweeps)
         for check, scenarios in sweeps:
-            failures = self._diagnosis(check, scenarios, transport, blame).failures()
-            for each in failures:
-                yield (
-                    each.requirements,
-                    blame.without_fixtures.get(repr(each.steps)) or each.requirements,
-                )
+            # As in a report, a check has one failure for each set of requirements.
+            failures: dict[object, tuple[list[str], list[str]]] = {}
+            for finding in self._diagnosis(check, scenarios, transport).findings():
+                named, blind = (blame.of(finding) or list(check.requirements) for blame in blames)
+                failures.setdefault((bool(finding.case.crash), *named), (named, blind))
+            yield from failures.values()
             if (failed := failed + bool(failures)) == SWEEPS_OF_A_FAULT:
                 return
 
-    def _diagnosis(
-        self, check: Check, scenarios: list[Steps], transport: Transport, blame: Blame
-    ) -> Diagnosis:
+    def _diagnosis(self, check: Check, scenarios: list[Steps], transport: Transport) -> Diagnosis:
         oracle = ReferenceOracle(self._judge, check.level)
-        diagnosis, earlier, failed = Diagnosis(check, oracle, transport, blame), None, 0
+        diagnosis, earlier, failed = Diagnosis(check, oracle, transport), None, 0
         with Session(transport) as session:
             for steps in scenarios:
                 if isinstance(case := oracle.attempt(steps, session), FailedCase):
@@ -99,16 +99,3 @@ class _Sample:
                         break
                 earlier = steps
         return diagnosis
-
-
-class _BothWays(Blame):
-    """Also notes what each failure would be blamed on if the fault passed every fixture."""
-
-    def __init__(self, index: FixtureIndex, transport: Transport) -> None:
-        super().__init__(index, transport)
-        self._blind = Blame(index, None)
-        self.without_fixtures: dict[str, list[str]] = {}
-
-    def requirements(self, case: FailedCase, level: Level) -> list[str]:
-        self.without_fixtures[repr(case.steps)] = self._blind.requirements(case, level)
-        return super().requirements(case, level)

@@ -10,7 +10,6 @@ import json
 import re
 import zlib
 from collections import Counter
-from collections.abc import Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -25,7 +24,6 @@ from quorumkit._kit.report.model import (
     Cases,
     CheckReport,
     Depth,
-    Failure,
     Fingerprint,
     SkipReason,
     Status,
@@ -79,8 +77,8 @@ class CaseCounter:
             self._not_implemented[judgement.not_implemented] += 1
         self._omitted.update(judgement.omitted)
 
-    def report(self, failures: Sequence[Failure], depth: Depth, population: object) -> CheckReport:
-        """The check's entry in the report. `population` is all else that determines its cases."""
+    def report(self, depth: Depth, population: object) -> CheckReport:
+        """The check's entry, with no failures. `population` is all else that fixes its cases."""
         if self._next_case == self.dropped or (not self.whole and not self.failed):
             return skipped(self.check, "no cases" if self.whole else "not reached", depth)
         entry = replace(
@@ -98,7 +96,6 @@ class CaseCounter:
         )
         if entry.status == "pass":
             return entry
-        broken = list(dict.fromkeys(id for failure in failures for id in failure.requirements))
         cases = repr((self._next_case, population)).encode()
         fingerprint = Fingerprint(
             population=hashlib.sha256(cases).hexdigest()[:16],
@@ -107,8 +104,7 @@ class CaseCounter:
             rows=self._rows,
             answers=self._answers.text() if self._answers else "",
         )
-        broken = broken or entry.requirements
-        return replace(entry, requirements=broken, failures=list(failures), fingerprint=fingerprint)
+        return replace(entry, fingerprint=fingerprint)
 
     def _record(self, step: int, answers: list[str]) -> None:
         if self._answers is None:

@@ -1,18 +1,15 @@
-"""Turns a generated check's failing cases into a few failures: confirmed, shrunk and blamed."""
+"""Turns a generated check's failing cases into a few findings, each confirmed and shrunk."""
 
 import contextlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import msgspec
-from msgspec.structs import replace
 
-from quorumkit._kit.blame import Blame
 from quorumkit._kit.cases import kind_of
 from quorumkit._kit.checks import Check
-from quorumkit._kit.failures import FailedCase, explained, is_wrong_approval, proposed_blame
+from quorumkit._kit.failures import FailedCase, Finding, is_wrong_approval, proposed_blame
 from quorumkit._kit.oracles import Oracle
-from quorumkit._kit.report.model import Failure
 from quorumkit._kit.session import GaveUp, Session
 from quorumkit._kit.shrink import Shrinker
 from quorumkit._kit.transports import Transport
@@ -32,8 +29,7 @@ class _Example(NamedTuple):
 class Diagnosis:
     """Keeps only the best example of each kind of failure, so that memory stays flat."""
 
-    def __init__(self, check: Check, oracle: Oracle, transport: Transport, blame: Blame) -> None:
-        self._blame = blame
+    def __init__(self, check: Check, oracle: Oracle, transport: Transport) -> None:
         self._check = check
         self._oracle = oracle
         self._judge = oracle.judge
@@ -49,19 +45,15 @@ class Diagnosis:
         if cause not in self._examples or rank < self._examples[cause].rank:
             self._examples[cause] = _Example(rank, steps, case, earlier)
 
-    def failures(self) -> list[Failure]:
+    def findings(self) -> list[Finding]:
         most = 1 if self._transport.traits.sample else _MOST_CAUSES
         examples = sorted(self._examples.values(), key=lambda example: example.rank)
-        by_cause: dict[tuple[object, ...], Failure] = {}
-        for example in examples[:most]:
-            failure = self._investigate(example)
-            by_cause.setdefault((not failure.results, *failure.requirements), failure)
-        return list(by_cause.values())
+        return list(map(self._investigate, examples[:most]))
 
-    def _investigate(self, example: _Example) -> Failure:
+    def _investigate(self, example: _Example) -> Finding:
         case = example.case
         if case.crash and case.crash.kind == "hang":
-            return self._explain(example.steps, case)
+            return self._finding(example.steps, case)
         with Session(self._transport) as fresh:
             confirmed = self._attempt(example.steps, fresh)
             if confirmed is None:
@@ -70,16 +62,15 @@ class Diagnosis:
             shrinker.shrink()
         # Shrinking ran in one process, where leaked state could have made it go astray.
         if shrinker.steps is not example.steps and (shrunk := self._afresh([shrinker.steps])):
-            return self._explain(shrinker.steps, shrunk)
-        return self._explain(example.steps, confirmed)
+            return self._finding(shrinker.steps, shrunk)
+        return self._finding(example.steps, confirmed)
 
-    def _unrepeatable(self, example: _Example) -> Failure:
-        repeatability = self._judge.suite.profile.repeatability
+    def _unrepeatable(self, example: _Example) -> Finding:
         for earlier in filter(None, (example.steps, example.earlier)):
             if case := self._afresh([earlier, example.steps]):
-                failure = self._explain(example.steps, case, repeatability)
-                return replace(failure, recurs=False, after=self._judge.suite.bind(earlier))
-        return replace(self._explain(example.steps, example.case, repeatability), recurs=False)
+                after = self._judge.suite.bind(earlier)
+                return self._finding(example.steps, case)._replace(recurs=False, after=after)
+        return self._finding(example.steps, example.case)._replace(recurs=False)
 
     def _afresh(self, scenarios: Sequence[Steps]) -> FailedCase | None:
         """Runs these scenarios in a new process, and returns the failure of the last, if any."""
@@ -92,13 +83,8 @@ class Diagnosis:
                 return outcome
         return None
 
-    def _explain(self, steps: Steps, case: FailedCase, suspects: Sequence[str] = ()) -> Failure:
+    def _finding(self, steps: Steps, case: FailedCase) -> Finding:
         judge, check = self._judge, self._check
         # A SHOULD sweep may have shrunk to a scenario that shows a broken MUST.
         level = judge.level_of(judge.suite.bind(steps)) if check.kind == "sweep" else None
-        level = level or check.level
-        if suspects := (not case.crash and suspects) or case.requirements:
-            broken = self._blame.binding(suspects, level)
-        else:
-            broken = self._blame.requirements(case, level)
-        return explained(case, judge, broken or check.requirements)
+        return Finding(case, level or check.level)

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
+from quorumkit._kit.checks import Assertion
 from quorumkit._kit.judge import Judge, Judgement
 from quorumkit._kit.matching import Difference
-from quorumkit._kit.profile import Mismatch
+from quorumkit._kit.profile import Level, Mismatch
 from quorumkit._kit.report import model
 from quorumkit._kit.report.display import as_written, brief, clipped, describe_path
 from quorumkit._kit.transports import Crash, Reply
@@ -43,6 +44,25 @@ class FailedCase(msgspec.Struct, frozen=True, kw_only=True):
             difference=judged.difference,
             expected=expected and expected[:end],
         )
+
+
+class Finding(NamedTuple):
+    """A failed case that is to become one of its check's failures."""
+
+    case: FailedCase
+    level: Level
+    assertion: Assertion | None = None
+    """For a fixture, the row that failed."""
+    recurs: bool = True
+    after: Steps | None = None
+    """An earlier scenario that makes it go wrong again."""
+
+
+class Outcome(NamedTuple):
+    """A check's entry, still without failures, and what was found wrong."""
+
+    entry: model.CheckReport
+    findings: Sequence[Finding] = ()
 
 
 def proposed_blame(case: FailedCase, judge: Judge) -> Sequence[str]:
@@ -85,8 +105,11 @@ def explained(case: FailedCase, judge: Judge, requirements: Sequence[str]) -> mo
     difference = case.difference and model.Difference(
         at=list(case.difference.path),
         expected=as_written(case.difference.expected),
-        actual=as_written(clipped(hide(case.difference.actual))),
+        actual=as_written(
+            clipped(hide(case.difference.actual), beside=as_written(case.difference.expected))
+        ),
     )
+    figures = figures_of(case.steps, case.expected, case.results, judge)
     return model.Failure(
         message=hide(case.violation) or (_one_line(difference) if difference else ""),
         requirements=list(requirements),
@@ -94,7 +117,7 @@ def explained(case: FailedCase, judge: Judge, requirements: Sequence[str]) -> mo
         results=_clipped_results(hide(case.results)),
         difference=difference,
         wrong_approval=is_wrong_approval(case, judge),
-        figures=figures_of(case.steps, case.expected, case.results, judge),
+        figures=[figure for figure in figures if not figure.agrees],
     )
 
 

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import Self, TypeAlias
 
 from msgspec.structs import asdict
@@ -14,6 +14,8 @@ from quorumkit._kit.claims import Claims
 from quorumkit._kit.corpus import Corpus
 from quorumkit._kit.digests import corpus_digest, digests_of
 from quorumkit._kit.editions import NEWEST
+from quorumkit._kit.failures import Outcome
+from quorumkit._kit.inquiry import Inquiry
 from quorumkit._kit.judge import Judge
 from quorumkit._kit.plan import Plan, Settings, is_claimed, make_plan
 from quorumkit._kit.probing.advice import Adviser
@@ -26,6 +28,7 @@ from quorumkit._kit.report.rerun import timeout_option
 from quorumkit._kit.run_fixtures import run_fixtures
 from quorumkit._kit.run_generated import GeneratedChecks, GeneratedJob, Task
 from quorumkit._kit.session import Record, Session
+from quorumkit._kit.survey import Fixtures, Survey
 from quorumkit._kit.transports import Claim, Identity, Traits, Transport
 from quorumkit._kit.transports.secrets import hider
 
@@ -64,6 +67,10 @@ class Run:
             name: Judge.over(transport.traits, corpus.suites[name], claim)
             for name, claim in self._claims.by_profile.items()
         }
+        self._inquiries = {
+            name: Inquiry(self._survey(judge)) for name, judge in self.judges.items()
+        }
+        self._causes: list[model.Cause] = []
 
     def __enter__(self) -> Self:
         return self
@@ -87,7 +94,8 @@ class Run:
                     if fail_fast and blocks(excuse(name, entry), strict=strict):
                         self._stopped_at = name
                         break
-            self.session.close()  # The adviser starts its own, and some cannot run twice at once.
+            self.session.close()  # What follows starts its own, and some cannot run twice at once.
+            self._trace_causes()
             self._entries = self.advised(self._entries)
         except KeyboardInterrupt:
             return self.report(interrupted=True)
@@ -132,10 +140,44 @@ class Run:
             claims=self._claims,
             plan=self.plan,
             entries=entries,
+            causes=self._causes,
             record=self.session.record,
             interrupted=interrupted,
             remarks=self._on_stopping(),
         )
+
+    @cached_property
+    def _selected(self) -> list[Check]:
+        """The checks of this run, and of its other shards."""
+        reasons, checks = self.plan.skipped, self.corpus.checks.values()
+        return [check for check in checks if reasons.get(check.name) in (None, "other shard")]
+
+    @property
+    def _for_questions(self) -> Transport | None:
+        """The transport, unless each further scenario would cost a process."""
+        return None if self.session.transport.traits.sample else self.session.transport
+
+    def _survey(self, judge: Judge) -> Survey:
+        selected = {check.name for check in self._selected}
+        # A generated failure is blamed with the help of every fixture.
+        needs_all = any(c.generator and c.profile == judge.claim.profile for c in self._selected)
+
+        def may_send(check: Check) -> bool:
+            is_excluded = any(text in check.name for text in self.settings.excludes)
+            return check.name in selected or (needs_all and not is_excluded)
+
+        fixtures = Fixtures(judge, partial(self.corpus.checks_of, judge.claim.profile))
+        return Survey(fixtures, self._for_questions, may_send)
+
+    def _trace_causes(self) -> None:
+        """It does not for just one fixture, whose rerun must be quick and send nothing else."""
+        if self._stopped_at or [check.kind for check in self._selected] == ["fixture"]:
+            return
+        for profile, inquiry in self._inquiries.items():
+            is_abandoned = profile in self.session.record.abandoned
+            with self.session.containing(profile, "the search for causes"):
+                transport = None if is_abandoned else self._for_questions
+                self._causes += inquiry.causes(self._entries, transport)
 
     def _on_stopping(self) -> list[str]:
         left = sum(check.name not in self._entries for check in self.plan.checks)
@@ -166,13 +208,22 @@ class Run:
         return 0
 
     def _results(self, checks: Sequence[Check], tell: _Tell) -> Generator[tuple[str, CheckReport]]:
+        with contextlib.closing(self._outcomes(checks, tell)) as outcomes:
+            for check, outcome in outcomes:
+                entry = None
+                with self.session.containing(check.profile, repr(check.name)):
+                    entry = self._inquiries[check.profile].entry(check, outcome)
+                if entry:
+                    yield check.name, entry
+
+    def _outcomes(self, checks: Sequence[Check], tell: _Tell) -> Generator[tuple[Check, Outcome]]:
         session = self.session
-        for profile, judge in self.judges.items():
+        for profile, inquiry in self._inquiries.items():
             if fixtures := [
                 check for check in checks if check.assertions and check.profile == profile
             ]:
                 with session.containing(profile, f"the rest of the fixtures of {profile}"):
-                    yield from run_fixtures(fixtures, self.digests, judge, session)
+                    yield from run_fixtures(fixtures, self.digests, inquiry.survey, session)
         generated = [
             check
             for check in checks
@@ -187,12 +238,10 @@ class Run:
             return
         for check in generated:
             judge, digests = self.judges[check.profile], self.digests[check]
-            if entry := self._generated.run(check, digests, judge, partial(tell, check.name)):
-                yield check.name, entry
+            if outcome := self._generated.run(check, digests, judge, partial(tell, check.name)):
+                yield check, outcome
 
-    def _in_parallel(
-        self, checks: Sequence[Check], tell: _Tell
-    ) -> Iterator[tuple[str, CheckReport]]:
+    def _in_parallel(self, checks: Sequence[Check], tell: _Tell) -> Iterator[tuple[Check, Outcome]]:
         from quorumkit._kit.pool import Death, UnderWay, in_parallel
 
         self.session.close()
@@ -209,8 +258,8 @@ class Run:
                     tell(task.check, result.done)
                 elif not isinstance(result, Death):
                     self.session.record.add(result.record)
-                    if result.entry:
-                        yield task.check, result.entry
+                    if result.outcome:
+                        yield self.corpus.checks[task.check], result.outcome
                 elif result.is_final:
                     why = f"{task.check!r}, since a second worker process {result.how} in it."
                     self.session.record.not_run.append(why)
@@ -230,6 +279,7 @@ def _assemble(
     claims: Claims,
     plan: Plan,
     entries: dict[str, model.CheckReport],
+    causes: list[model.Cause],
     record: Record,
     interrupted: bool,
     remarks: list[str],
@@ -257,6 +307,7 @@ def _assemble(
         notes=list(map(as_unicode, notes + _giving_up(record.abandoned))),
         not_run=list(map(as_unicode, claims.not_run + sorted(record.not_run))),
         totals=model.Totals(scenarios=record.scenarios, steps=record.steps),
+        causes=causes,
         checks=entries,
         requirements=dict(_requirements(corpus, claims.by_profile)),
         specifications={name: corpus.suites[name].spec.markdown for name in claims.by_profile},

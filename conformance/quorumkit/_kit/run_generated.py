@@ -8,19 +8,17 @@ from itertools import islice
 from random import Random
 from typing import NamedTuple, TypeAlias
 
-from quorumkit._kit.blame import Blame, FixtureIndex
 from quorumkit._kit.cases import CaseCounter, kind_of, wrong_answers
 from quorumkit._kit.checks import Check
 from quorumkit._kit.collector import tune_for_scenarios
 from quorumkit._kit.corpus import generated_checks
 from quorumkit._kit.diagnose import Diagnosis
 from quorumkit._kit.editions import DRAWS
-from quorumkit._kit.failures import FailedCase
+from quorumkit._kit.failures import FailedCase, Outcome
 from quorumkit._kit.judge import PASSED, Judge, Judgement
 from quorumkit._kit.oracles import InvariantOracle, ReferenceOracle, compare
 from quorumkit._kit.plan import Settings
 from quorumkit._kit.profile import Context, Invariant, Sweep
-from quorumkit._kit.report.model import CheckReport
 from quorumkit._kit.session import GaveUp, Record, Session
 from quorumkit._kit.suites import Suites
 from quorumkit._kit.transports import Claim, Transport
@@ -29,7 +27,7 @@ from quorumkit._kit.values import Steps
 _BATCH = 250
 _TELL_EVERY = 0.2
 
-_Outcomes: TypeAlias = Iterator[tuple[Steps, FailedCase | Judgement | None]]
+_Attempts: TypeAlias = Iterator[tuple[Steps, FailedCase | Judgement | None]]
 
 
 class GeneratedChecks:
@@ -39,12 +37,11 @@ class GeneratedChecks:
         self.session = session
         self._settings = settings
         self._edition = edition
-        self._blame: dict[str, Blame] = {}
 
     def run(
         self, check: Check, digests: list[str], judge: Judge, tell: Callable[[int], None]
-    ) -> CheckReport | None:
-        """The check's entry, or `None` if a bug in a third party's profile stopped it.
+    ) -> Outcome | None:
+        """The check's outcome, or `None` if a bug in a third party's profile stopped it.
 
         Now and then, `tell` gets the number of cases so far.
         """
@@ -64,30 +61,23 @@ class GeneratedChecks:
 
     def _run(
         self, check: Check, digests: list[str], judge: Judge, tell: Callable[[int], None]
-    ) -> CheckReport:
+    ) -> Outcome:
         assert check.generator is not None
         session, settings, edition = self.session, self._settings, self._edition
-        if check.profile not in self._blame:
-            # Where each scenario costs a process, the fixtures are not run a second time.
-            transport = None if session.transport.traits.sample else session.transport
-            self._blame[check.profile] = Blame(FixtureIndex(judge, edition), transport)
-        blame = self._blame[check.profile]
         context = context_for(check, judge, settings)
         sample = session.transport.traits.sample
         seed: int | None = settings.seed
         if isinstance(check.generator, Sweep):
-            diagnosis = Diagnosis(
-                check, ReferenceOracle(judge, check.level), session.transport, blame
-            )
-            outcomes = _compared(swept(check, judge, context, sample), check, judge, session)
+            diagnosis = Diagnosis(check, ReferenceOracle(judge, check.level), session.transport)
+            attempts = _compared(swept(check, judge, context, sample), check, judge, session)
             seed = None if check.generator.exhaustive else seed
         else:
             oracle = InvariantOracle(judge, check.level, check.generator, context)
-            diagnosis = Diagnosis(check, oracle, session.transport, blame)
+            diagnosis = Diagnosis(check, oracle, session.transport)
             scenarios = drawn(check.generator, context, edition, sample)
-            outcomes = ((steps, oracle.attempt(steps, session)) for steps in scenarios)
+            attempts = ((steps, oracle.attempt(steps, session)) for steps in scenarios)
         counter = CaseCounter(check, digests)
-        _count(_telling(outcomes, tell), counter, diagnosis, judge)
+        _count(_telling(attempts, tell), counter, diagnosis, judge)
         if counter.failed:
             # The diagnosis starts its own, and some adapters cannot run twice at once.
             session.close()
@@ -99,22 +89,22 @@ class GeneratedChecks:
             sorted(context.features),
             sorted(context.choices.items()),
         )
-        return counter.report(diagnosis.failures(), settings.depth, population)
+        return Outcome(counter.report(settings.depth, population), diagnosis.findings())
 
 
-def _telling(outcomes: _Outcomes, tell: Callable[[int], None]) -> _Outcomes:
+def _telling(attempts: _Attempts, tell: Callable[[int], None]) -> _Attempts:
     due = time.monotonic() + _TELL_EVERY
-    for cases, outcome in enumerate(outcomes, 1):
-        yield outcome
+    for cases, attempt in enumerate(attempts, 1):
+        yield attempt
         if time.monotonic() > due:
             tell(cases)
             due = time.monotonic() + _TELL_EVERY
 
 
-def _count(outcomes: _Outcomes, counter: CaseCounter, diagnosis: Diagnosis, judge: Judge) -> None:
+def _count(attempts: _Attempts, counter: CaseCounter, diagnosis: Diagnosis, judge: Judge) -> None:
     earlier = None
     try:
-        for steps, outcome in outcomes:
+        for steps, outcome in attempts:
             if outcome is PASSED:
                 counter.passed += 1
             elif outcome is None:
@@ -136,7 +126,7 @@ def _count(outcomes: _Outcomes, counter: CaseCounter, diagnosis: Diagnosis, judg
 
 def _compared(
     scenarios: Iterator[tuple[Steps, Steps]], check: Check, judge: Judge, session: Session
-) -> _Outcomes:
+) -> _Attempts:
     while batch := list(islice(scenarios, _BATCH)):
         replies = session.run(judge.claim, [steps for _, steps in batch])
         for reply, (written, steps) in zip(replies, batch, strict=False):
@@ -210,13 +200,13 @@ class Task(NamedTuple):
 
 
 class Done(NamedTuple):
-    entry: CheckReport | None
+    outcome: Outcome | None
     record: Record
 
 
 @dataclass
 class GeneratedJob:
-    """A worker's part of a run. It loads profiles by name, and fixtures only after a failure."""
+    """A worker's part of a run. It loads profiles by name, and no fixture."""
 
     transport: Transport
     settings: Settings
@@ -236,8 +226,8 @@ class GeneratedJob:
         session.record = Record(abandoned=session.record.abandoned)
         check = next(check for check in generated_checks(suite) if check.name == task.check)
         judge = Judge.over(self.transport.traits, suite, task.claim)
-        entry = self._checks.run(check, task.digests, judge, tell)
-        return Done(entry, session.record)
+        outcome = self._checks.run(check, task.digests, judge, tell)
+        return Done(outcome, session.record)
 
     def close(self) -> None:
         self._checks.session.close()

@@ -9,16 +9,16 @@ from hypothesis import strategies as st
 from mutation.blame import namings
 from mutation.scores import BlameScore
 from quorumkit._kit.blame import Blame, FixtureIndex
-from quorumkit._kit.editions import NEWEST
 from quorumkit._kit.failures import FailedCase
 from quorumkit._kit.judge import Judge
 from quorumkit._kit.oracles import compare
 from quorumkit._kit.suites import Suites
+from quorumkit._kit.survey import Fixtures, Survey
 from quorumkit._kit.transports import Crash
 from quorumkit._kit.transports.inprocess import full_claim
 from tests_support import weighted
 from tests_support.fuzzing import json_values, with_a_part_replaced
-from tests_support.strength import report_on
+from tests_support.strength import corpus_of, report_on
 
 SUITES = Suites()
 
@@ -58,21 +58,23 @@ def test_three_in_four_failures_of_a_sample_of_faults_are_rightly_named(profile)
 @functools.cache
 def fixture_index(profile):
     suite = SUITES[profile]
-    return FixtureIndex(Judge(suite, full_claim(suite.profile, {})), NEWEST)
+    judge = Judge(suite, full_claim(suite.profile, {}))
+    fixtures = Fixtures(judge, corpus_of(profile).checks.values)
+    return judge, Survey(fixtures), FixtureIndex(fixtures)
 
 
 @pytest.mark.parametrize("profile", SUITES)
 @settings(max_examples=150)
 @given(data=st.data())
 def test_any_wrong_result_is_blamed_on_a_requirement(profile, data):
-    index = fixture_index(profile)
+    judge, survey, index = fixture_index(profile)
     assertion = index.rows[data.draw(st.integers(0, len(index.rows) - 1))].assertion
     steps = assertion.scenario.steps[: assertion.step + 1]
-    *earlier, last = SUITES[profile].profile.reference(steps, index.judge.claim.choices)
+    *earlier, last = SUITES[profile].profile.reference(steps, judge.claim.choices)
     wrong = data.draw(with_a_part_replaced(last) | st.fixed_dictionaries({"error": json_values}))
     reply = [*earlier, wrong] if isinstance(wrong, dict) else Crash("fault", "")
-    if isinstance(case := compare(steps, reply, index.judge), FailedCase):
-        assert Blame(index, None).requirements(case, index.judge.level_of(steps))
+    if isinstance(case := compare(steps, reply, judge), FailedCase):
+        assert Blame(survey, index).requirements(case, judge.level_of(steps))
 
 
 def half_is_enough(holders, result, memory):

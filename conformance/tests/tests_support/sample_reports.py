@@ -66,7 +66,7 @@ def check(status="pass", requirement="VOT-1", **changes):
         requirements=[requirement],
         status=status,
         reason="not selected" if status == "skip" else None,
-        protects="Half is not more than half",
+        protects="Taking exactly half for a majority",
         source="fixtures/vote/ties.yaml:12",
         scenario="A tie",
         cases=None if status == "skip" else model.Cases(**{ending: 1}),

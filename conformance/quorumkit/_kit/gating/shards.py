@@ -48,6 +48,9 @@ def merged(shards: Sequence[tuple[Path, Report]]) -> Report:
             scenarios=sum(report.totals.scenarios for report in reports),
             steps=sum(report.totals.steps for report in reports),
         ),
+        causes=None
+        if first.causes is None
+        else [cause for report in reports for cause in report.causes or ()],
         checks=checks,
     )
     return graded(whole)

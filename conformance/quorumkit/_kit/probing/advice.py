@@ -25,7 +25,7 @@ class Adviser:
     def __init__(self, judge: Judge, checks: Iterable[Check], transport: Transport) -> None:
         self._judge = judge
         self._witness = Witness(transport)
-        self._chooser = Chooser(judge, checks, self._witness)
+        self._checks = checks
 
     def advised(self, entries: Mapping[str, CheckReport]) -> dict[str, CheckReport]:
         """The entries, with `passes_with` in each failure that the better choices would mend."""
@@ -43,6 +43,10 @@ class Adviser:
         own = self._judge.claim.choices
         changes = [f"{name}={value}" for name, value in self._better.items() if value != own[name]]
         return replace(failure, passes_with=changes)
+
+    @cached_property
+    def _chooser(self) -> Chooser:
+        return Chooser(self._judge, self._checks, self._witness)
 
     @cached_property
     def _better(self) -> Choices | None:

@@ -1,14 +1,29 @@
-"""Groups the failures of a report by their cause, the gravest first."""
+"""The causes of a report's failures, the gravest first."""
 
-from typing import NamedTuple
+import re
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple, TypeAlias
 
-from quorumkit._kit.report.model import STATUSES, Cause, CheckReport, Failure, Report
+from msgspec.structs import replace
+
+from quorumkit._kit.report.model import STATUSES, Cause, CheckReport, Failure, Report, Status
+from quorumkit._kit.values import Steps, parts_of
+
+_Place: TypeAlias = tuple[str, int]
+"""A check string, and the place of a failure among that check's."""
+
+_MOST_REQUIREMENTS = 3
 
 
 class Symptom(NamedTuple):
     name: str
     check: CheckReport
     failure: Failure
+
+    @property
+    def status(self) -> Status:
+        return status_of(self.check, self.failure)
 
 
 class Group(NamedTuple):
@@ -22,59 +37,102 @@ class Group(NamedTuple):
         return self.symptoms[0]
 
 
+def status_of(check: CheckReport, failure: Failure) -> Status:
+    """The check's status, unless that comes from a crash and this failure is a wrong answer."""
+    if check.status == "error" and failure.results:
+        return "fail" if check.level == "MUST" else "warn"
+    return check.status
+
+
 def causes(report: Report) -> list[Group]:
-    """The report's causes, the gravest first."""
-    if report.causes is None:
-        return _by_requirement(report)
-    return [
-        Group(
-            cause,
-            [
-                Symptom(name, report.checks[name], report.checks[name].failures[place])
-                for name, place in cause.failures
-            ],
-        )
-        for cause in report.causes
-    ]
+    stored = settled(report) if report.causes is None else report.causes
+    return [Group(cause, [_symptom(report, at) for at in cause.failures]) for cause in stored]
 
 
-def _by_requirement(report: Report) -> list[Group]:
-    symptoms = [
-        Symptom(name, check, failure)
-        for name, check in report.checks.items()
-        for failure in check.failures
+def settled(report: Report) -> list[Cause]:
+    """The report's causes, complete and in order, so that each failure is in just one.
+
+    Causes with one key are joined. A failure that none of them has joins those with which it shares
+    a requirement or, if it is a crash, a message.
+    """
+    traced: dict[str, Cause] = {}
+    for cause in filter(lambda cause: cause.key, report.causes or ()):
+        earlier = traced[cause.key].failures if cause.key in traced else []
+        traced[cause.key] = replace(cause, failures=earlier + cause.failures)
+    places = [
+        (name, n) for name, check in report.checks.items() for n in range(len(check.failures))
     ]
-    groups: list[list[Symptom]] = []
-    group_of: dict[tuple[str, str], list[Symptom]] = {}
-    for symptom in sorted(symptoms, key=_gravity):
-        _, check, failure = symptom
-        # Wrong answers have one cause when they share a requirement, and crashes a message.
-        signs = failure.requirements if failure.results else [failure.message]
-        keys = [(check.status, sign) for sign in signs]
-        group = next((group_of[key] for key in keys if key in group_of), None)
+    places.sort(key=lambda place: _gravity(_symptom(report, place)))
+    rank = {place: rank for rank, place in enumerate(places)}
+    taken = {place for cause in traced.values() for place in cause.failures}
+    found = [*traced.values(), *_by_signs(report, [each for each in places if each not in taken])]
+    found.sort(key=lambda cause: min(map(rank.__getitem__, cause.failures)))
+    return [_completed(cause, report, rank) for cause in found]
+
+
+def _symptom(report: Report, place: _Place) -> Symptom:
+    name, index = place
+    return Symptom(name, report.checks[name], report.checks[name].failures[index])
+
+
+def _by_signs(report: Report, places: Iterable[_Place]) -> Iterator[Cause]:
+    groups: list[list[_Place]] = []
+    group_of: dict[Hashable, list[_Place]] = {}
+    for place in places:
+        _, check, failure = _symptom(report, place)
+        signs: Sequence[Hashable] = failure.requirements
+        if not failure.results:
+            signs = [
+                (check.profile, crash_signature(failure.message, failure.stderr, failure.steps))
+            ]
+        group = next((group_of[sign] for sign in signs if sign in group_of), None)
         if group is None:
             groups.append(group := [])
-            group_of.update(dict.fromkeys(keys, group))
-        group.append(symptom)
-    return [
-        Group(
-            Cause(
-                requirements=group[0].failure.requirements,
-                checks=list(dict.fromkeys(each.name for each in group)),
-                failures=[(name, check.failures.index(failure)) for name, check, failure in group],
-            ),
-            group,
+            group_of.update(dict.fromkeys(signs, group))
+        group.append(place)
+    return (Cause(requirements=[], checks=[], failures=group) for group in groups)
+
+
+def crash_signature(message: str, stderr: str, steps: Steps) -> tuple[str, ...]:
+    """The words of a crash's message, without the names and numbers of its scenario."""
+    said = " ".join([message, *stderr.rstrip().splitlines()[-1:]])
+    names = {part for _, part in parts_of(steps) if type(part) is str}
+    words = re.findall(r"[\w-]+", re.sub(r"""(["'`]).*?\1""", " ", said))
+    return tuple(word for word in words if word not in names and not re.search(r"\d", word))
+
+
+def _completed(cause: Cause, report: Report, rank: Mapping[_Place, int]) -> Cause:
+    places = sorted(cause.failures, key=rank.__getitem__)
+    cited = Counter(id for place in places for id in _symptom(report, place).failure.requirements)
+    most = max(cited.values(), default=0)
+    broken = cause.requirements or [id for id in cited if cited[id] == most][:_MOST_REQUIREMENTS]
+
+    def obscurity(place: _Place) -> tuple[bool, ...]:
+        symptom = _symptom(report, place)
+        return (
+            symptom.status not in ("error", "fail"),
+            symptom.status == "known",
+            cause.leaks and not symptom.failure.after,
+            cause.leaks and symptom.failure.recurs,
+            set(broken).isdisjoint(symptom.failure.requirements),
         )
-        for group in groups
-    ]
+
+    places.sort(key=obscurity)
+    return replace(
+        cause,
+        requirements=broken,
+        checks=list(dict.fromkeys(name for name, _ in places)),
+        failures=places,
+        consequences=[id for id in report.requirements if id in cited and id not in broken],
+    )
 
 
 def _gravity(symptom: Symptom) -> tuple[bool, bool, int, bool, int]:
     _, check, failure = symptom
     return (
-        check.status not in ("error", "fail"),
+        symptom.status not in ("error", "fail"),
         not failure.wrong_approval,
-        STATUSES.index(check.status),
+        STATUSES.index(symptom.status),
         check.kind != "fixture",
         len(str(failure.steps)),
     )

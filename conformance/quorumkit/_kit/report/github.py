@@ -8,7 +8,7 @@ from typing import NamedTuple
 from click import unstyle
 
 from quorumkit._kit.report import excerpts, terminal, wording
-from quorumkit._kit.report.causes import Symptom, causes
+from quorumkit._kit.report.causes import Group, causes
 from quorumkit._kit.report.display import printable, shortened
 from quorumkit._kit.report.grading import blocks
 from quorumkit._kit.report.markdown import to_markdown
@@ -61,8 +61,8 @@ def _annotations(report: Report) -> Iterator[_Annotation]:
         yield _Annotation("error", "Not run", _first(report.not_run))
     if report.stale:
         yield _Annotation("error", "The baseline is stale", _first(report.stale))
-    for _, group in causes(report):
-        yield _cause(report, group)
+    for number, group in enumerate(causes(report), 1):
+        yield _cause(report, number, group)
     unsupported = [
         name
         for name, check in report.checks.items()
@@ -73,17 +73,18 @@ def _annotations(report: Report) -> Iterator[_Annotation]:
         yield _Annotation("error", title, [*wording.not_judged(report), *_first(unsupported)])
 
 
-def _cause(report: Report, group: Sequence[Symptom]) -> _Annotation:
-    name, check, failure = group[0]
+def _cause(report: Report, number: int, group: Group) -> _Annotation:
+    cause, (name, check, failure) = group.cause, group.lead
     otherwise = "notice" if check.status == "known" else "warning"
-    said = [f"{check.status}: {name}", excerpts.one_line(failure)]
+    said = [f"{group.lead.status}: {name}", excerpts.one_line(failure)]
+    said += [f"{wording.heading(number, cause)}.", *wording.about(cause, report)]
     lines = [shortened(printable(line), 300) for line in said]
-    if others := len({symptom.name for symptom in group}) - 1:
+    if others := len(cause.checks) - 1:
         lines.append(f"{wording.counted(others, 'more check')} with this cause.")
     lines.append(shortened(f"Run it alone: {rerun_command(report, name)}", 600))
     lines += map(unstyle, terminal.evidence(failure, _ROOM_FOR_STEPS))
     # These come last, since they are the least loss if the message is cut.
-    ids = failure.requirements[:4]
+    ids = cause.requirements[:4]
     lines += [" ".join([f"{id}:", *report.requirements[id].text.split()]) for id in ids]
     level = "error" if blocks(check, strict=report.run.strict) else otherwise
     return _Annotation(level, f"{', '.join(ids)}: {name}", lines, check)

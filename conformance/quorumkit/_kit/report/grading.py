@@ -1,29 +1,45 @@
 """What follows from the statuses of the checks: requirements, the verdict and the exit status."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from quorumkit._kit.report.model import STATUSES, CheckReport, Report, Status, Verdict
+from quorumkit._kit.report.causes import settled, status_of
+from quorumkit._kit.report.model import STATUSES, Cause, CheckReport, Report, Status, Verdict
 
 
 def graded(report: Report) -> Report:
-    """The report with its requirements and verdict worked out afresh from its checks."""
+    """The report with its requirements, causes and verdict worked out afresh from its checks."""
     checks_of: dict[str, dict[str, CheckReport]] = {id: {} for id in report.requirements}
     for name, check in report.checks.items():
         for id in check.requirements:
             checks_of[id][name] = check
+    causes = None if report.causes is None else settled(report)
     requirements = {
         id: replace(
             report.requirements[id],
-            status=worst(check.status for check in checks.values()),
+            status=worst(_status_for(id, check) for check in checks.values()),
             checks=list(checks),
             in_part=_ran_in_part(checks.values()),
+            consequence_of=_suffers_from(id, causes or ()),
         )
         for id, checks in checks_of.items()
     }
-    return replace(report, requirements=requirements, verdict=verdict(report, report.checks))
+    report = replace(report, requirements=requirements, causes=causes)
+    return replace(report, verdict=verdict(report, report.checks))
+
+
+def _status_for(id: str, check: CheckReport) -> Status:
+    own = [status_of(check, failure) for failure in check.failures if id in failure.requirements]
+    return worst(own) if own else check.status
+
+
+def _suffers_from(id: str, causes: Sequence[Cause]) -> list[str]:
+    if any(id in cause.requirements for cause in causes):
+        return []
+    broken = (each for cause in causes if id in cause.consequences for each in cause.requirements)
+    return list(dict.fromkeys(broken))
 
 
 def worst(statuses: Iterable[Status]) -> Status:
@@ -48,7 +64,9 @@ def verdict(report: Report, checks: Mapping[str, CheckReport]) -> Verdict:
     run = report.run
     is_full = run.built_in and run.depth != "fixtures" and not run.shard
     has_gap = any(
-        check.status == "unsupported" or (check.status == "skip" and check.built_in)
+        check.status == "unsupported"
+        or (check.status == "skip" and check.built_in)
+        or check.reason in ("not selected", "not reached")
         for check in claimed
     )
     omits = any(check.cases and check.cases.unsupported for check in claimed)

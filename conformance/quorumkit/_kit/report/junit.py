@@ -51,15 +51,19 @@ def _tag(check: CheckReport, report: Report) -> str:
 
 def _details(report: Report) -> Mapping[str, str]:
     """The full text of as many failures as there is room for, one of each cause first."""
-    groups = [group.symptoms for group in causes(report)]
+    symptoms = [
+        (place > 0, number, cause, symptom)
+        for number, (cause, own) in enumerate(causes(report), 1)
+        for place, symptom in enumerate(own)
+    ]
     details: dict[str, str] = {}
     room = _ROOM_FOR_STEPS
-    for symptom in [group[0] for group in groups] + [s for group in groups for s in group[1:]]:
+    for _, number, cause, symptom in sorted(symptoms, key=lambda each: each[0]):
+        text = printable(f"{wording.heading(number, cause)}.")
         if room > 0:
-            text = terminal.in_full(report, symptom)
+            about = map(printable, wording.about(cause, report))
+            text = "\n".join([text, *about, terminal.in_full(report, symptom)])
             room -= len(text)
-        else:
-            text = printable(f"Breaks {', '.join(symptom.failure.requirements)}.")
         details[symptom.name] = f"{details.get(symptom.name, '')}\n\n{text}".lstrip()
     return details
 

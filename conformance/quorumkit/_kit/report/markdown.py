@@ -1,11 +1,11 @@
 """The report as a comment for a pull request."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from quorumkit._kit.report import terminal, wording
-from quorumkit._kit.report.causes import Symptom, causes
+from quorumkit._kit.report.causes import Group, causes
 from quorumkit._kit.report.display import printable, shortened
-from quorumkit._kit.report.gfm import code, document, fenced, literal, prose, row, table
+from quorumkit._kit.report.gfm import code, document, fenced, literal, prose, row, specified, table
 from quorumkit._kit.report.grading import checks_of_profile, verdict
 from quorumkit._kit.report.model import STATUSES, Report
 
@@ -72,25 +72,24 @@ def _profile_cells(report: Report, profile: str) -> Iterator[str]:
 
 
 def _causes(report: Report) -> list[str]:
-    groups = [group for _, group in causes(report) if group[0].check.status != "known"]
-    shown = (_cause(report, group) for group in groups[:_MOST_CAUSES])
+    groups = [each for each in enumerate(causes(report), 1) if each[1].lead.status != "known"]
+    shown = (_cause(report, number, group) for number, group in groups[:_MOST_CAUSES])
     heading = "### Failures by cause" if groups else ""
     return [heading, *_fitted(shown, len(groups), _ROOM_FOR_CAUSES, "cause")]
 
 
-def _cause(report: Report, group: Sequence[Symptom]) -> str:
-    name, check, failure = group[0]
-    label = ", a wrong approval" if failure.wrong_approval else ""
-    ids = prose(shortened(", ".join(failure.requirements), 200))
-    others = len({symptom.name for symptom in group}) - 1
+def _cause(report: Report, number: int, group: Group) -> str:
+    cause, lead = group.cause, group.lead
+    label = ", a wrong approval" if lead.failure.wrong_approval else ""
+    others = len(cause.checks) - 1
     alike = f" ({wording.counted(others, 'more check')} with this cause)" if others else ""
     return document(
         [
-            f"**{_marked(check.status)}{label}** {ids}: {code(shortened(name, 300))}{alike}",
+            f"#### {prose(shortened(wording.heading(number, cause), 200))}",
+            " ".join(specified(shortened(each, 500)) for each in wording.about(cause, report)),
+            f"**{_marked(lead.status)}{label}**: {code(shortened(lead.name, 300))}{alike}",
             "<details><summary>Steps, expected and actual</summary>",
-            fenced(
-                _ends(terminal.in_full(report, group[0], _ROOM_FOR_STEPS), _ROOM_FOR_STEPS + 1_000)
-            ),
+            fenced(_ends(terminal.in_full(report, lead, _ROOM_FOR_STEPS), _ROOM_FOR_STEPS + 1_000)),
             "</details>",
         ]
     )

@@ -213,8 +213,8 @@ def _cell(entry: Entry) -> str:
 def _cause_cells(numbered: Numbered) -> list[str]:
     cause, lead = numbered.group.cause, numbered.group.lead
     wrong = literal(one_line(lead.failure))
-    if cause.behaves_like:
-        wrong += f". Behaves like: {prose(cause.behaves_like)}"
+    if nature := wording.nature(cause):
+        wrong += f". {prose(nature)}"
     return [str(numbered.number), prose(", ".join(cause.requirements)), literal(lead.name), wrong]
 
 

@@ -67,6 +67,10 @@ class Cause(_Part, frozen=True, kw_only=True):
     """The other requirements of those checks, which only suffer from it."""
     behaves_like: str = ""
     """The mistake of a written fault that gives the same wrong answers."""
+    leaks: bool = False
+    """Its failures depend on the scenarios before them, or on chance."""
+    key: str = ""
+    """The same in every shard of a run. A cause with none is found anew from the failures alone."""
 
 
 class Cases(_Part, frozen=True, kw_only=True):

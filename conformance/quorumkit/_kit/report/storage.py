@@ -13,7 +13,7 @@ import msgspec
 from _quorumkit_common.errors import FileProblem
 from _quorumkit_common.textfile import read_text
 from quorumkit._kit.errors import BadUsage, unknown
-from quorumkit._kit.report.model import FORMAT, Report
+from quorumkit._kit.report.model import FORMAT, Cause, Report
 
 MAX_REPORT_BYTES = 256 * 2**20
 _ONE_A_LINE = ("checks", "requirements", "specifications")
@@ -26,6 +26,9 @@ def to_json(report: Report) -> str:
         if key in _ONE_A_LINE and indent == "  " and value:
             lines = ",\n".join(member(name, part, "    ") for name, part in value.items())
             return f'  "{key}": {{\n{lines}\n  }}'
+        if key == "causes" and indent == "  " and value:
+            lines = ",\n".join(f"    {_one_line(cause)}" for cause in value)
+            return f'  "{key}": [\n{lines}\n  ]'
         return f"{indent}{msgspec.json.encode(key).decode()}: {_one_line(value)}"
 
     document = msgspec.structs.asdict(report)
@@ -70,7 +73,23 @@ def report_from(document: Any, path: Path) -> Report:
         ids = set(check.requirements).union(*(each.requirements for each in check.failures))
         for id in ids - report.requirements.keys():
             raise FileProblem(path, None, f"is a damaged report: {name!r} names no known {id!r}")
+    for number, cause in enumerate(report.causes or (), 1):
+        if not _fits(cause, report):
+            problem = f"is a damaged report: cause {number} names what the report does not have"
+            raise FileProblem(path, None, problem)
     return report
+
+
+def _fits(cause: Cause, report: Report) -> bool:
+    checks = report.checks
+    return (
+        bool(cause.failures)
+        and all(
+            name in checks and 0 <= n < len(checks[name].failures) for name, n in cause.failures
+        )
+        and {*cause.checks} <= checks.keys()
+        and {*cause.requirements, *cause.consequences} <= report.requirements.keys()
+    )
 
 
 def write_whole(path: Path, text: str) -> None:

@@ -11,7 +11,7 @@ from quorumkit._kit.report import excerpts, wording
 from quorumkit._kit.report.causes import Symptom, causes, remarks
 from quorumkit._kit.report.display import describe_path, printable, shortened
 from quorumkit._kit.report.grading import checks_of_profile, verdict
-from quorumkit._kit.report.model import CheckReport, Difference, Failure, Report
+from quorumkit._kit.report.model import Cause, CheckReport, Difference, Failure, Report
 from quorumkit._kit.report.rerun import rerun_command
 
 _COLOURS = {
@@ -28,9 +28,10 @@ def render(
     """`quiet` leaves out the line for each check; `verbose` shows every failure in full."""
     if not quiet:
         yield from _check_lines(report)
-    for _, group in causes(report):
-        if verbose or group[0].check.status != "known":
-            for part in ([symptom] for symptom in group) if verbose else [group]:
+    for number, (cause, symptoms) in enumerate(causes(report), 1):
+        if verbose or symptoms[0].status != "known":
+            yield from heading_lines(report, number, cause)
+            for part in ([symptom] for symptom in symptoms) if verbose else [symptoms]:
                 yield from cause_lines(report, part)
     if summary:
         yield from _summary(report)
@@ -51,13 +52,19 @@ def _check_lines(report: Report) -> Iterator[str]:
             yield ""
 
 
+def heading_lines(report: Report, number: int, cause: Cause) -> Iterator[str]:
+    yield style(printable(wording.heading(number, cause)), bold=True, underline=True)
+    for sentence in wording.about(cause, report):
+        yield from wrapped(sentence, indent=0)
+
+
 def cause_lines(
     report: Report, group: Sequence[Symptom], room: int = excerpts.ROOM
 ) -> Iterator[str]:
     """The first failure of a group in full, and the others by name."""
     name, check, failure = group[0]
     label = " (a wrong approval)" if failure.wrong_approval else ""
-    yield f"{painted(check.status)}{label}: {style(printable(name), bold=True)}"
+    yield f"{painted(group[0].status)}{label}: {style(printable(name), bold=True)}"
     for id in failure.requirements:
         requirement = report.requirements[id]
         yield from wrapped(f"{id} ({requirement.level}) {requirement.text}")
@@ -148,7 +155,7 @@ def _summary(report: Report) -> Iterator[str]:
         }
         for status in ("error", "fail", "known", "warn", "unsupported"):
             details[status] = [
-                id
+                f"{id} (a consequence)" if requirement.consequence_of else id
                 for id, requirement in report.requirements.items()
                 if requirement.profile == profile and requirement.status == status
             ]

@@ -1,20 +1,21 @@
 """The sentences that all formats share, as plain text, which each format escapes for itself."""
 
-import shlex
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from quorumkit._kit.report.causes import causes
+from quorumkit._kit.report.causes import causes, status_of
 from quorumkit._kit.report.excerpts import one_line
 from quorumkit._kit.report.grading import checks_of_profile, counts, untested_musts
 from quorumkit._kit.report.model import (
     REFERENCE_NAME,
+    Cause,
     CheckReport,
     Claims,
     Report,
     RequirementReport,
     Status,
 )
+from quorumkit._kit.report.rerun import shell_line
 
 MEANINGS: dict[Status, str] = {
     "error": "the adapter crashed, hung or broke the protocol",
@@ -78,11 +79,35 @@ def edition(report: Report) -> int:
 
 
 def command(report: Report) -> str:
-    return shlex.join(report.run.command)
+    return shell_line(report.run.command)
 
 
 def standing(requirement: RequirementReport) -> str:
     return f"{requirement.status}, in part" if requirement.in_part else requirement.status
+
+
+def heading(number: int, cause: Cause) -> str:
+    return f"Cause {number}" + (
+        f" breaks {listed(cause.requirements)}" if cause.requirements else ""
+    )
+
+
+def nature(cause: Cause) -> str:
+    """What kind of bug a cause is, as a sentence, if that is known."""
+    if cause.leaks:
+        return "State leaks from one scenario into the next, or answers vary by chance."
+    return cause.behaves_like and f"Behaves like: {cause.behaves_like}"
+
+
+def as_a_consequence(ids: Sequence[str]) -> str:
+    verb = "fails" if len(ids) == 1 else "fail"
+    return f"{listed(ids)} {verb} only as a consequence." if ids else ""
+
+
+def about(cause: Cause, report: Report) -> list[str]:
+    """The sentences that follow a cause's heading."""
+    following = [id for id in cause.consequences if report.requirements[id].consequence_of]
+    return list(filter(None, (nature(cause), as_a_consequence(following))))
 
 
 def why_verdict(report: Report) -> str:
@@ -112,8 +137,13 @@ def _what_fails(report: Report) -> Iterator[str]:
 
 
 def _requirements_of(report: Report, statuses: Sequence[Status]) -> list[str]:
-    """The requirements of the checks with these statuses, in the order of the specifications."""
-    ids = {id for c in report.checks.values() if c.status in statuses for id in c.requirements}
+    """The requirements that fail with these statuses, in the order of the specifications."""
+    ids: set[str] = set()
+    for check in report.checks.values():
+        if check.status in statuses and not check.failures:
+            ids.update(check.requirements)
+        for failure in check.failures:
+            ids.update(failure.requirements if status_of(check, failure) in statuses else ())
     return [id for id in report.requirements if id in ids]
 
 

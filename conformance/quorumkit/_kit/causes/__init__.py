@@ -1,0 +1,1 @@
+"""Traces the failures of a run to the bugs behind them."""
