@@ -92,15 +92,14 @@ class Survey:
     @cached_property
     def _outcomes(self) -> tuple[list[Row], list[Row]]:
         self._ask_for_the_rest()
-        passed, failed = [], []
+        judge, passed, failed = self.fixtures.judge, [], []
         for row in self.fixtures.rows:
             reply = self.replies.get(row.assertion.scenario)
             if reply is None:
                 passed.append(row)
-            elif (
-                isinstance(reply, Crash)
-                or (judgement := self.fixtures.judge.assertion(row.assertion, reply)).difference
-            ):
+                continue
+            judgement = None if isinstance(reply, Crash) else judge.assertion(row.assertion, reply)
+            if judgement is None or judgement.difference:
                 failed.append(row)
             elif not judgement.unsupported:
                 passed.append(row)

@@ -75,7 +75,6 @@ def pictures_of_failures(profile):
         for entry in report_on(profile, faults[name], depth="fixtures").checks.values()
         for failure in entry.failures
         for figure in failure.figures
-        if not figure.agrees
     }
     return list(distinct.values())
 

@@ -48,7 +48,7 @@ _WEIGHTS = Signs(
     are_reproduced_by_the_same_faults=2.2,
     a_fault_explains_one_and_fails_the_other=1.7,
     a_fault_explains_just_one=-0.6,
-    two_faults_explain_one_each=-2.6,
+    two_faults_explain_one_each=-6.0,
 )
 _LOG_ODDS_WITH_NO_SIGN = -1.8
 

@@ -6,13 +6,16 @@ from typing import NamedTuple
 
 from quorumkit._kit.causes.sightings import Sighting, wrong_parts
 from quorumkit._kit.checks import Assertion, Scenario
-from quorumkit._kit.matching import select
+from quorumkit._kit.matching import Difference, select
 from quorumkit._kit.profile import Fault, Shape
 from quorumkit._kit.survey import Survey
+from quorumkit._kit.traits import Trait
 from quorumkit._kit.values import Results, Steps
 
 _MOST_SEARCHES = 24
 """For how many sightings every fault is tried. Others meet only the faults found so far."""
+_MOST_SIGHTINGS = 60
+_MOST_EXCEPTIONS = 3
 
 
 class Lookalike:
@@ -42,12 +45,18 @@ class Lookalike:
             return False
         return bool(self._judge.scenario(case.steps, case.expected, results).difference)
 
-    def fails(self, scenario: Scenario, assertions: Sequence[Assertion]) -> bool:
+    def remedies(self, scenario: Scenario, assertions: Sequence[Assertion]) -> set[Trait] | None:
+        """If it fails one of these rows: the errors that would make its answer right again."""
+        judge, fixtures = self._judge, self._survey.fixtures
         results = self._results(scenario.steps)
-        if results == self._survey.replies.get(scenario):
-            return False
-        judge = self._judge
-        return not results or any(judge.assertion(each, results).difference for each in assertions)
+        if results is None:
+            return set()
+        for each in () if results == self._survey.replies.get(scenario) else assertions:
+            if judge.assertion(each, results).difference:
+                step, expected = scenario.steps[each.step], fixtures.expected(scenario)[each.step]
+                wrong = wrong_parts(step, expected, results[each.step], judge)
+                return {fixtures.vocabulary.error(Difference(p, got, due)) for p, due, got in wrong}
+        return None
 
     def _results(self, steps: Steps) -> Results | None:
         try:
@@ -61,7 +70,7 @@ class Likes(NamedTuple):
 
     same_answer: frozenset[Lookalike] = frozenset()
     explaining: frozenset[Lookalike] = frozenset()
-    """Those of them that fail no fixture that the implementation passes."""
+    """Those of them that also pass the fixtures that the implementation passes."""
     also_wrong: frozenset[Lookalike] = frozenset()
     """Those that explain some sighting, and go wrong in any way on this one."""
 
@@ -78,20 +87,19 @@ class Catalogue:
 
         A fault has no time-out, so only the built-in scenarios are safe for all of them.
         """
+        sightings = [each for each in sightings if each.is_built_in][:_MOST_SIGHTINGS]
         searches = 0
         for sighting in sightings:
-            is_built_in = any(row.check.built_in for row in sighting.rows)
-            if is_built_in and not any(each.reproduces(sighting) for each in self._consistent()):
+            if not any(each.reproduces(sighting) for each in self._consistent()):
                 for each in self._all:
                     if each not in self._is_consistent and each.reproduces(sighting):
-                        self._is_consistent[each] = self._agrees_with_what_passed(each, sighting)
+                        self._is_consistent[each] = self._fits_what_passed(each, sightings)
                 if (searches := searches + 1) == _MOST_SEARCHES:
                     return
 
     def likes(self, sighting: Sighting) -> Likes:
         consistent = list(self._consistent())
-        is_built_in = any(row.check.built_in for row in sighting.rows)
-        tried = self._is_consistent if is_built_in else consistent
+        tried = self._is_consistent if sighting.is_built_in else consistent
         same = frozenset(each for each in tried if each.reproduces(sighting))
         wrong = frozenset(each for each in consistent if each in same or each.goes_wrong(sighting))
         return Likes(same, same.intersection(consistent), wrong)
@@ -102,11 +110,19 @@ class Catalogue:
     def _consistent(self) -> Iterator[Lookalike]:
         return (each for each, is_consistent in self._is_consistent.items() if is_consistent)
 
-    def _agrees_with_what_passed(self, lookalike: Lookalike, sighting: Sighting) -> bool:
-        # A fault most often fails near the sighting, and short scenarios are the quickest.
-        file = sighting.rows[0].assertion.scenario.path
-        scenarios = sorted(self._passed, key=lambda each: (each.path != file, len(each.steps)))
-        return not any(lookalike.fails(each, self._passed[each]) for each in scenarios)
+    def _fits_what_passed(self, lookalike: Lookalike, sightings: Sequence[Sighting]) -> bool:
+        """Whether it passes the fixtures that passed, but for a few that a second bug may mend."""
+        # A fault most often fails near its sightings, and short scenarios are the quickest.
+        near = next(filter(lookalike.reproduces, sightings)).rows[0].assertion.scenario.path
+        exceptions = 0
+        for scenario in sorted(self._passed, key=lambda each: (each.path != near, len(each.steps))):
+            if (remedies := lookalike.remedies(scenario, self._passed[scenario])) is not None:
+                exceptions += 1
+                if exceptions > _MOST_EXCEPTIONS or not any(
+                    remedies & each.errors and not lookalike.goes_wrong(each) for each in sightings
+                ):
+                    return False
+        return True
 
     @cached_property
     def _passed(self) -> dict[Scenario, list[Assertion]]:

@@ -33,6 +33,10 @@ class Sighting:
     """The requirements that the profile proposes."""
     vocabulary: Vocabulary
 
+    @property
+    def is_built_in(self) -> bool:
+        return any(row.check.built_in for row in self.rows)
+
     @cached_property
     def circumstances(self) -> set[Trait]:
         """What the scenario is like, and what it is meant to test."""

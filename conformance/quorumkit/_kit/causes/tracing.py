@@ -21,12 +21,12 @@ from quorumkit._kit.survey import Survey
 from quorumkit._kit.transports import Crash, Transport
 from quorumkit._kit.values import Result
 
-_NEAR_ENOUGH_FOR_A_GENERATED_FAILURE = 0.02
+_NEAR_ENOUGH_FOR_A_GENERATED_FAILURE = 0.04
 """It is far lower than among fixtures, since few bugs show in generated scenarios alone."""
 _SHARE_TO_BEHAVE_LIKE = 0.75
 """How many of a group's sightings a written fault must explain, to give the group its name."""
 _MOST_COMPARED_WITH_A_FAULT = 20
-_SHARE_OF_THE_MOST_VOTES = 0.7
+_SHARE_OF_THE_MOST_VOTES = 0.5
 _MOST_REQUIREMENTS = 3
 _MOST_FRESH_PROCESSES = 20
 
@@ -54,7 +54,7 @@ class Tracer:
             groups = grouped([each for each in sightings if each not in leaked], self._likeness.of)
             leaked += [each for group in self._failing_only_later(groups) for each in group]
             groups = [group for group in groups if group[0] not in leaked]
-        causes = [*map(self._cause, groups), self._leak(leaked)]
+        causes = [*map(self._cause, groups), self._leak(entries[name] for name in findings)]
         place_of = {
             id(row.assertion): place
             for place, group in enumerate([*groups, leaked])
@@ -72,14 +72,14 @@ class Tracer:
                 else:
                     cited = entries[name].failures[index].requirements
                     sighting = self._sighter.in_generated(finding.case, cited)
-                    place = self._nearest(sighting, groups)
+                    place = self._nearest(sighting, [*groups, leaked])
                 if place is not None:
                     causes[place].failures.append((name, index))
         return [cause for cause in causes if cause.failures]
 
     def _nearest(self, sighting: Sighting, groups: Sequence[list[Sighting]]) -> int | None:
-        near = [nearness(sighting, group, self._likeness.of) for group in groups]
-        if max(near, default=0) < _NEAR_ENOUGH_FOR_A_GENERATED_FAILURE:
+        near = [nearness(sighting, each, self._likeness.of) if each else 0 for each in groups]
+        if max(near) < _NEAR_ENOUGH_FOR_A_GENERATED_FAILURE:
             return None
         return near.index(max(near))
 
@@ -96,8 +96,8 @@ class Tracer:
             behaves_like=fault.mistake if fault else "",
         )
 
-    def _leak(self, leaked: Sequence[Sighting]) -> Cause:
-        cited = {id for each in leaked for id in each.cited}
+    def _leak(self, failed: Iterable[CheckReport]) -> Cause:
+        cited = {id for entry in failed for id in entry.requirements}
         broken = [id for id in self._judge.suite.profile.repeatability if id in cited]
         return Cause(key=self._key("leak"), requirements=broken, checks=[], failures=[], leaks=True)
 

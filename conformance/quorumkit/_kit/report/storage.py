@@ -73,8 +73,8 @@ def report_from(document: Any, path: Path) -> Report:
         ids = set(check.requirements).union(*(each.requirements for each in check.failures))
         for id in ids - report.requirements.keys():
             raise FileProblem(path, None, f"is a damaged report: {name!r} names no known {id!r}")
-    for number, cause in enumerate(report.causes or (), 1):
-        if not _fits(cause, report):
+    for number, each in enumerate(report.causes or (), 1):
+        if not _fits(each, report):
             problem = f"is a damaged report: cause {number} names what the report does not have"
             raise FileProblem(path, None, problem)
     return report
