@@ -33,7 +33,7 @@ _COMMANDS = frozenset(
 _UNITS = {"second": 1000, "minute": 60_000, "hour": 3_600_000}
 _UNIT_NAMES = (*_UNITS, *(f"{unit}s" for unit in _UNITS))
 _LAST_INSTANT = 7000 * 365 * 86_400_000
-_MOST_BEATS = 1000
+_MOST_TIMER_EVENTS = 5000
 
 
 @classifier(OPERATIONS)
@@ -195,6 +195,7 @@ class _Timeline:
         self.config = config
         self.boolean = config.mode == "boolean"
         self._now = 0
+        self._timer_events = 0
         self._start()
 
     def _start(self) -> None:
@@ -239,9 +240,12 @@ class _Timeline:
     def advance(self, ms: int) -> None:
         end = self._later(ms)
         period = self.config.heartbeat_ms
-        if period and ms > period * _MOST_BEATS:
-            unspecified(f"one step holds more than {_MOST_BEATS} heartbeats")
-        for instant, topics in sorted(self._due_by(end).items()):
+        due = self._due_by(end)
+        beats = period and (end - self._started) // period - (self._now - self._started) // period
+        self._timer_events += beats + sum(map(len, due.values()))
+        if self._timer_events > _MOST_TIMER_EVENTS:
+            unspecified(f"the scenario needs more than {_MOST_TIMER_EVENTS:,} timer events")
+        for instant, topics in sorted(due.items()):
             if period and (instant - self._started) % period == 0:
                 unspecified("a heartbeat falls at the instant that a source turns stale")
             _check_order(topics)
