@@ -83,7 +83,7 @@ def tally(ballots: Iterable[Ballot]) -> Tally:
     """Counts each kind of vote (THR-1)."""
     votes = [ballot.vote for ballot in ballots]
     approve, reject, abstain = votes.count(_APPROVE), votes.count(_REJECT), votes.count(_ABSTAIN)
-    if approve + reject + abstain < len(votes):  # THR-18
+    if approve + reject + abstain < len(votes):  # THR-18, THR-20
         raise InvalidVote(
             f"the vote {next(vote for vote in votes if vote not in _VOTES)!r} "
             f"is not one of {', '.join(Vote)}"

@@ -13,7 +13,11 @@ from quorumkit._kit.matching import visible
 from quorumkit._kit.profile import Context, Invariant, Level, Violation
 from quorumkit._kit.session import Session
 from quorumkit._kit.transports import Crash, Reply
-from quorumkit._kit.values import Result, Results, Steps
+from quorumkit._kit.values import ABSENT, Result, Results, Steps
+
+_SENT_BACK = (
+    "It happened in a further scenario, which sent the last result back with its extra keys."
+)
 
 
 class Oracle(Protocol):
@@ -89,17 +93,23 @@ class InvariantOracle(Struct, frozen=True):
         if not self.judge.admits(drawn, self.level):
             return None
 
-        def run(steps: Steps) -> Results:
+        def run(steps: Steps, /, *, verbatim: bool = False) -> Results:
             if steps is not drawn:
                 steps = self.judge.suite.bind(steps)
                 if not self.judge.admits(steps, self.level):
                     raise _Stop(None)
-            reply = answer(steps)
+            sent, writer = self._verbatim(steps, runs) if verbatim else (steps, None)
+            reply = answer(sent)
             if isinstance(reply, Crash):
+                if writer:
+                    reply = replace(reply, hint=f"{_SENT_BACK} {reply.hint}".strip())
+                    ids = self.invariant.requirements
+                    raise _Stop(FailedCase(steps=writer.steps, crash=reply, requirements=ids))
                 raise _Stop(compare(steps, reply, self.judge))
             if unsupported := unanswered(steps, reply):
                 raise _Stop(unsupported)
-            runs.append(_Answered(steps, reply))
+            # Only the implementation knows its extra keys, so a report shows where it wrote them.
+            runs.append(writer or _Answered(steps, reply))
             return self._visible(steps, reply)
 
         try:
@@ -141,6 +151,18 @@ class InvariantOracle(Struct, frozen=True):
                 )
                 shown.append({k: v for k, v in visible(result, shape).items() if k not in ignored})
         return shown
+
+    def _verbatim(self, steps: Steps, runs: list[_Answered]) -> tuple[Steps, _Answered | None]:
+        """Restores the extra keys of an object from an earlier result, and gives its run too."""
+        for run in runs:
+            seen, written = self._visible(*run)[-1], run.results[-1]
+            sent = [
+                step | {key: written[key] for key in seen if step.get(key, ABSENT) == seen[key]}
+                for step in steps
+            ]
+            if sent != steps:
+                return sent, run
+        return steps, None
 
     def _against_reference(self, runs: list[_Answered]) -> FailedCase | Judgement:
         outcomes = [compare(steps, results, self.judge) for steps, results in runs]

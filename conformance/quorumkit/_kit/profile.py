@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 from types import ModuleType
-from typing import Any, Literal, Self, TypeAlias
+from typing import Any, Literal, Protocol, Self, TypeAlias
 
 from _quorumkit_common.errors import KitError
 from quorumkit._kit.errors import unknown
@@ -15,8 +15,18 @@ from quorumkit._kit.values import Choices, JsonPath, Result, Results, Step, Step
 from quorumkit.figures import Figure
 
 Level: TypeAlias = Literal["MUST", "SHOULD"]
-Run: TypeAlias = Callable[[Steps], Results]
 Engine: TypeAlias = Callable[[Steps, Choices], Results]
+
+
+class Run(Protocol):
+    """How an invariant runs a scenario on the implementation."""
+
+    def __call__(self, steps: Steps, /, *, verbatim: bool = False) -> Results:
+        """The results, without the keys that the profile does not name.
+
+        With `verbatim`, a field that was taken from the last result of an earlier scenario, and has
+        the same key in its step, is sent as the implementation wrote it: with any extra keys.
+        """
 
 
 @dataclass(frozen=True, slots=True)

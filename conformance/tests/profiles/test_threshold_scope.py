@@ -69,7 +69,7 @@ def test_input_that_is_refused_needs_validation(changes):
         ({"participants": ["\ud800"]}, "lone surrogate"),
         ({"votes": None}, "`votes`"),
         ({"votes": [{"voter": "a"}]}, "lacks the required field `vote`"),
-        ({"votes": [vote("a", True)]}, "`vote`"),
+        ({"votes": [vote("a", 1.0)]}, "`vote`"),
         *(({"now": value}, "`now`") for value in (-1, 1.0, 2**53 + 1, "5", True)),
         *(({"threshold": value}, "`threshold`") for value in (None, 2.0, 2**53 + 1, 1e300)),
         ({"quorum": None}, "`quorum`"),
@@ -82,7 +82,14 @@ def test_unspecified_input_is_reported_with_its_step_and_reason(changes, reason)
     assert raised.value.step == 1
 
 
-@pytest.mark.parametrize("votes", [[vote("a", "maybe")], [vote("a"), vote("a", "reject")]])
+@pytest.mark.parametrize("kind", [True, 0, 0.5, None, ["approve"], {}], ids=str)
+def test_refusing_a_vote_that_is_not_text_is_recommended(kind):
+    assert scope_of(votes=[vote("a", kind)]) == Scope("SHOULD", VALIDATION)
+
+
+@pytest.mark.parametrize(
+    "votes", [[vote("a", "maybe")], [vote("a", [])], [vote("a"), vote("a", "reject")]]
+)
 def test_a_tally_of_bad_votes_is_unspecified(votes):
     with pytest.raises(Unspecified, match="`tally`"):
         PROFILE.classify([tally(votes)], {})

@@ -15,6 +15,7 @@ def free_spirit(profile, features, choices, *, keeps_shoulds=True, sample=None):
     engine, serial = second_implementation(profile, choices).start(), count()
 
     def run(steps, _):
+        steps = [_without_traces(s) if s["op"] == "adopt" else s for s in steps]
         scope = suite.scope(steps, choices)
         if not scope.features <= features:
             raise Unspecified(0, f"{set(scope.features)} is not claimed")
@@ -48,3 +49,12 @@ def _odd(value, shape, serial):
         return value
     odd = {key: _odd(value[key], part_of(shape, key), serial) for key in reversed(value)}
     return odd if shape.exact else {"_trace": next(serial), **odd}
+
+
+def _without_traces(value):
+    """It knows its own extra key, when a result is sent back to it."""
+    if isinstance(value, list):
+        return list(map(_without_traces, value))
+    if not isinstance(value, dict):
+        return value
+    return {key: _without_traces(part) for key, part in value.items() if key != "_trace"}

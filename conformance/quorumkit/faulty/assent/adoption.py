@@ -118,3 +118,25 @@ class AdoptIgnoresWhoAnswered(Assent):
     def valid_entry(self, entry: Any) -> bool:
         by = None if entry["state"] == SILENT else entry["by"] or entry["recipient"]
         return super().valid_entry({**entry, "by": by})
+
+
+@FAULTS.breaking("ASN-24")
+class AdoptRefusesOwnKey(Assent):
+    """A record names its writer in an extra key, and `adopt` refuses every extra key."""
+
+    def record(self) -> Json:
+        return {**super().record(), "written_by": "assent"}
+
+    def valid_record(self, record: Any) -> bool:
+        return "written_by" not in record and super().valid_record(record)
+
+
+@FAULTS.breaking("ASN-24")
+class AdoptMisreadsOwnKey(Assent):
+    """A record has the clock in milliseconds too, which `adopt` prefers and takes for seconds."""
+
+    def record(self) -> Json:
+        return {**super().record(), "clock": self.clock * 1000}
+
+    def restore(self, record: Json) -> None:
+        super().restore({**record, "as_of": record.get("clock", record["as_of"])})

@@ -163,3 +163,26 @@ class OutOfScopeLeavesNote(Assent):
             cell = (self.owner(step), step["item"])
             self.answers[cell] = {**self.answer(*cell), "note": step["note"]}
         return refused
+
+
+@FAULTS.breaking("ASN-12")
+class ScopeByPrefix(Assent):
+    """A grant covers every item whose identifier begins with a granted one."""
+
+    def out_of_scope(self, step: Step) -> bool:
+        if "on_behalf_of" not in step:
+            return False
+        is_granted = step["item"].startswith(tuple(self.granted(step) or ()))
+        return not is_granted or step["item"] not in step["on_behalf_of"]["scope"]
+
+
+@FAULTS.breaking("ASN-12")
+class ScopeIn32Bits(Assent):
+    """A granted scope is a mask of 32 bits, so the 33rd item shares the bit of the first."""
+
+    def out_of_scope(self, step: Step) -> bool:
+        if "on_behalf_of" not in step:
+            return False
+        bit = {item: place % 32 for place, item in enumerate(self.items())}
+        is_granted = bit[step["item"]] in map(bit.get, self.granted(step) or ())
+        return not is_granted or step["item"] not in step["on_behalf_of"]["scope"]

@@ -2,7 +2,7 @@
 
 from quorumkit.faulty.gate.correct import Arbiter, rank
 from quorumkit.plugin import FaultCatalogue, Result, Step
-from quorumkit.profiles.gate.steps import ABSTAIN, DEFAULT_ROLES, NO_OPINION, REJECT, Vote
+from quorumkit.profiles.gate.steps import ABSTAIN, APPROVE, DEFAULT_ROLES, NO_OPINION, REJECT, Vote
 
 FAULTS = FaultCatalogue()
 
@@ -136,3 +136,11 @@ class AbstainVetoMissing(Arbiter):
 
     def is_unsure(self, vote: Vote) -> bool:
         return False
+
+
+@FAULTS.breaking("GAT-8", "GAT-3")
+class VerdictFoundInArgument(Arbiter):
+    """A rejection whose argument mentions `should-implement` is no veto."""
+
+    def may_veto(self, vote: Vote) -> bool:
+        return super().may_veto(vote) and APPROVE not in str(vote["argument"])

@@ -149,3 +149,11 @@ class RestartRebuildsTheChain(Manager):
     def op_restart(self, step: Step) -> Result:
         self.chain = [self.link(record) for record in self.log]
         return super().op_restart(step)
+
+
+@FAULTS.breaking("QRM-26")
+class ChainLosesItsStart(Manager):
+    """Only the latest 1,000 records are verified, as if the chain began with them."""
+
+    def op_audit_verify_log(self, step: Step) -> Result:
+        return {"valid": [self.link(record) for record in self.log[-1000:]] == self.chain}

@@ -120,6 +120,14 @@ class FlagsAreSorted(Manager):
         proposal.flagged = sorted({*proposal.flagged, voter})
 
 
+@FAULTS.breaking("QRM-17", "QRM-16")
+class FlagMovesToTheEnd(Manager):
+    """A voter who is caught again moves to the end of the flagged."""
+
+    def flag(self, proposal: Proposal, voter: str) -> None:
+        proposal.flagged = [*(each for each in proposal.flagged if each != voter), voter]
+
+
 @FAULTS.breaking("QRM-18")
 class EveryTypeIsARival(Manager):
     """Types are not compared."""

@@ -114,3 +114,16 @@ class FallbackUnnamed(Node):
     def fuse(self, values: Sequence[float]) -> tuple[float | None, str | None]:
         value, name = super().fuse(values)
         return value, "trimmedmean" if name == "mean(fallback)" else name
+
+
+@FAULTS.breaking("SEN-12")
+class RunningSum(Node):
+    """The mean comes from a running sum, which keeps the rounding of readings that are gone."""
+
+    total = 0.0
+    exact_total = 0.0
+
+    def mean(self, values: Sequence[float]) -> float:
+        self.total += sum(values) - self.exact_total
+        self.exact_total = sum(values)
+        return self.total / len(values)

@@ -157,3 +157,44 @@ class BeatsCapped(Node):
     def op_advance(self, step: Step) -> None:
         super().op_advance(step)
         del self.sends[100:]
+
+
+_LONGEST_DELAY = 2**31 - 1
+
+
+@FAULTS.breaking("SEN-30")
+class LongWindowFiresAtOnce(Node):
+    """A window of 2^31 ms or more runs out after 1 ms, as a JavaScript timer does."""
+
+    def due(self, source: Source) -> int | None:
+        due = super().due(source)
+        return due - self.window + 1 if due and self.window > _LONGEST_DELAY else due
+
+
+@FAULTS.breaking("SEN-30")
+class LongWindowCut(Node):
+    """A window is cut down to 2^31 - 1 ms."""
+
+    def due(self, source: Source) -> int | None:
+        return (due := super().due(source)) and due - max(self.window - _LONGEST_DELAY, 0)
+
+
+@FAULTS.breaking("SEN-32")
+class LongIntervalBeatsAtOnce(Node):
+    """A heartbeat of 2^31 ms or more beats every millisecond, as a JavaScript timer does."""
+
+    def schedule_beat(self) -> None:
+        super().schedule_beat()
+        # A fault runs with no time-out, so its flood must end.
+        if self.config["heartbeat_ms"] > _LONGEST_DELAY and len(self.sends) < 100:
+            self.next_beat = self.now + 1
+
+
+@FAULTS.breaking("SEN-32")
+class LongIntervalNeverBeats(Node):
+    """No timer is set for a heartbeat of 2^31 ms or more."""
+
+    def schedule_beat(self) -> None:
+        super().schedule_beat()
+        if self.config["heartbeat_ms"] > _LONGEST_DELAY:
+            self.next_beat = None

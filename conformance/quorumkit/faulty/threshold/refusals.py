@@ -162,5 +162,14 @@ class BuiltInNamesAreTypesAndVotes(Evaluator):
     def conditions(self) -> dict[str, bool]:
         conditions = super().conditions()
         conditions["unsupported-type"] |= self.step["type"] in BUILT_IN_NAMES
-        kinds = {vote["vote"] for vote in self.step["votes"]}
-        return conditions | {"invalid-vote": kinds <= {*KINDS, *BUILT_IN_NAMES}}
+        known = (*KINDS, *BUILT_IN_NAMES)
+        return conditions | {"invalid-vote": all(v["vote"] in known for v in self.step["votes"])}
+
+
+@FAULTS.breaking("THR-20")
+class OnlyTextVotesValidated(Evaluator):
+    """A vote that is not text escapes validation, and counts as cast."""
+
+    def conditions(self) -> dict[str, bool]:
+        texts = [vote["vote"] for vote in self.step["votes"] if isinstance(vote["vote"], str)]
+        return super().conditions() | {"invalid-vote": set(texts) <= set(KINDS)}

@@ -190,3 +190,20 @@ def successor_decides_alike(steps: Steps, run: Run, context: Context) -> None:
         raise Violation("the implementation refuses its own record", "ASN-22")
     if successor != original:
         raise Violation("the successor's results differ from the original's")
+
+
+@invariant(
+    "an implementation adopts its own record with the extra keys that it wrote",
+    protects="Writing keys into a record that `adopt` then refuses or misreads",
+    covers="ASN-24",
+    scenario=_walk,
+)
+def own_record_is_adopted(steps: Steps, run: Run, context: Context) -> None:
+    handover = [adopt(run([*steps, RECORD])[-1]["record"]), *_LOOK]
+    if "error" in run(handover[:1])[0]:
+        return  # That is a matter for ASN-22, whatever the extra keys are.
+    # A scenario must end at an `adopt` that is refused.
+    if "error" in run(handover[:1], verbatim=True)[0]:
+        raise Violation("`adopt` refuses this record, and takes it without its extra keys")
+    if run(handover) != run(handover, verbatim=True):
+        raise Violation("after `adopt`, the extra keys of this record change the results")

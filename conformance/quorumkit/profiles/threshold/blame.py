@@ -20,6 +20,8 @@ def blame(mismatch: Mismatch) -> list[str]:
         return ["THR-4"]
     if step["op"] == "tally":
         return ["THR-1"]
+    if any(type(vote["vote"]) is not str for vote in step["votes"]):
+        return ["THR-20"]
     if step["type"] in UNSUPPORTED_TYPES:
         return ["THR-17"] if is_valid(step) else ["THR-17", "THR-18"]
     if not is_valid(step):

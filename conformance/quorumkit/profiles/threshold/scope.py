@@ -24,6 +24,8 @@ def classify(scenario: TypedScenario) -> None:
             _check_options(step)
             if _is_invalid(step):
                 scenario.features.add("validation")
+                if any(type(vote.vote) is not str for vote in step.votes):
+                    scenario.level = "SHOULD"  # THR-20
 
 
 def is_valid(step: Step) -> bool:

@@ -27,7 +27,7 @@ UNSUPPORTED_TYPES = ("ranked", "allocation")
 
 class Vote(Object, frozen=True):
     voter: Identifier
-    vote: Annotated[str, valid(VoteKind)]
+    vote: Annotated[Any, valid(VoteKind)]
 
 
 class Tally(StepType, frozen=True):
