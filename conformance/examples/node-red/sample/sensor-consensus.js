@@ -43,6 +43,16 @@ module.exports = function (RED) {
       afterEvent();
     };
 
+    // `setInterval` would turn a delay past the longest into 1 ms.
+    const beatAt = (due) => {
+      const wake = () => {
+        if (Date.now() < due) return beatAt(due);
+        sensor.emit("query", null);
+        beatAt(due + settings.heartbeat);
+      };
+      timers.heartbeat = setTimeout(wake, Math.min(due - Date.now(), LONGEST_DELAY));
+    };
+
     this.on("input", (msg, send, done) => {
       obey(sensor, msg);
       afterEvent();
@@ -61,9 +71,7 @@ module.exports = function (RED) {
     if (settings.persist && fs.existsSync(file)) {
       sensor.restore(JSON.parse(fs.readFileSync(file, "utf8")));
     }
-    if (settings.heartbeat > 0) {
-      timers.heartbeat = setInterval(() => sensor.emit("query", null), settings.heartbeat);
-    }
+    if (settings.heartbeat > 0) beatAt(Date.now() + settings.heartbeat);
     afterEvent();
   }
 
