@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -155,7 +155,8 @@ class InvariantOracle(Struct, frozen=True):
     def _verbatim(self, steps: Steps, runs: list[_Answered]) -> tuple[Steps, _Answered | None]:
         """Restores the extra keys of an object from an earlier result, and gives its run too."""
         for run in runs:
-            seen, written = self._visible(*run)[-1], run.results[-1]
+            seen = self._visible(*run)[-1]
+            written = _with_extra_keys(seen, run.results[-1])
             sent = [
                 step | {key: written[key] for key in seen if step.get(key, ABSENT) == seen[key]}
                 for step in steps
@@ -168,3 +169,12 @@ class InvariantOracle(Struct, frozen=True):
         outcomes = [compare(steps, results, self.judge) for steps, results in runs]
         failed = [outcome for outcome in outcomes if isinstance(outcome, FailedCase)]
         return failed[0] if failed else next((o for o in outcomes if o is not PASSED), PASSED)
+
+
+def _with_extra_keys(seen: Any, written: Any) -> Any:
+    """What was written, but still with 2 for 2.0 in the named fields, as input must have it."""
+    if isinstance(seen, list):
+        return list(map(_with_extra_keys, seen, written))
+    if isinstance(seen, dict):
+        return {k: _with_extra_keys(seen[k], v) if k in seen else v for k, v in written.items()}
+    return seen
