@@ -14,7 +14,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,9 +33,12 @@ BOWTIE = "bowtie-json-schema"
 
 class Cost(NamedTuple):
     seconds: float
+    processor: float
+    """The seconds of processor time, in user and system mode, of all its processes."""
     mebibytes: float
     """The peak of the largest process."""
     scenarios: int = workloads.CASES
+    steps: int = 0
 
     @property
     def rate(self) -> float:
@@ -50,20 +54,21 @@ def once(command: list[str], exits: int = 0) -> Cost:
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode != exits:
         sys.exit(f"{shlex.join(command)} failed:\n{Path('output').read_text()[-2000:]}")
-    return Cost(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+    mebibytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return Cost(seconds, usage.ru_utime + usage.ru_stime, mebibytes)
 
 
 def median(command: list[str], times: int, exits: int = 0) -> Cost:
     return statistics.median_low(once(command, exits) for _ in range(times))
 
 
-def kit(*options: str, times: int) -> Cost:
-    cost = median([*KIT, "run", *options, "--report", "report.json"], times)
+def kit(*options: str, times: int, exits: int = 0) -> Cost:
+    cost = median([*KIT, "run", *options, "--report", "report.json"], times, exits)
     totals = json.loads(Path("report.json").read_text())["totals"]
-    return cost._replace(scenarios=totals["scenarios"])
+    return cost._replace(scenarios=totals["scenarios"], steps=totals["steps"])
 
 
-def bowtie() -> list[str]:
+def install_bowtie() -> list[str]:
     """Its current release needs a newer Python than the kit does."""
     for python in filter(None, (shutil.which("python3.13"), sys.executable)):
         if not subprocess.run([python, "-m", "venv", "bowtie"], capture_output=True).returncode:
@@ -76,85 +81,134 @@ def row(
     work: str, cost: Cost, measured: str = "", target: str = "", holds: bool | None = None
 ) -> str:
     mark = {None: "", True: "met", False: "**missed**"}[holds]
-    return (
-        f"| {work} | {cost.seconds:.2f} | {cost.mebibytes:.0f} | {measured} | {target} | {mark} |"
-    )
+    figures = f"{cost.seconds:.2f} | {cost.processor:.2f} | {cost.mebibytes:.0f}"
+    return f"| {work} | {figures} | {measured} | {target} | {mark} |"
 
 
-def table(times: int, *, deep: bool) -> Iterator[str]:
-    workloads.write_all()
-    peer = bowtie()
-    version = subprocess.run([*peer, "--version"], capture_output=True, text=True).stdout.split()[
-        -1
-    ]
-    yield f"Python {platform.python_version()} on {platform.machine()}, {os.cpu_count()} cores.\n"
-    yield "| Work | Seconds | Peak MiB | Ratio | Target | |"
-    yield "| --- | ---: | ---: | --- | --- | --- |"
-    plain = ["-q", "-p", "no:cacheprovider", "-p", "no:quorumkit"]
-    pytest = median([str(BIN / "pytest"), *plain, "test_trivial.py"], times)
-    yield row("pytest, 5,000 trivial cases", pytest)
-    other = median([*peer, "run", "-i", "direct:null", "cases.jsonl"], times)
-    yield row(f"Bowtie {version}, 5,000 cases", other)
-    for name, adapter in (("in-process", []), ("through `--exec`", REFERENCE)):
-        own = kit("--no-builtin", "--fixtures", "fixtures", *adapter, times=times)
-        ratios = own.rate / pytest.rate, own.rate / other.rate
-        said = "{:.1f} times as fast as pytest, {:.1f} as Bowtie".format(*ratios)
-        yield row(f"5,000 fixture scenarios, {name}", own, said, "4", min(ratios) >= 4)
-    pipe = median([sys.executable, str(HERE / "bare_pipe.py"), *JAVASCRIPT], times)
-    pipe = pipe._replace(scenarios=workloads.PIPED)
-    yield row(f"a bare pipe to the JavaScript adapter, {pipe.scenarios:,} lines", pipe)
-    own = kit("--exec", shlex.join(JAVASCRIPT), times=times)
-    ratio = own.rate / pytest.rate
-    said = f"{ratio:.1f} times pytest's rate, {own.rate / pipe.rate:.2f} of the pipe's"
-    yield row(
-        f"`threshold` in JavaScript, {own.scenarios:,} scenarios", own, said, "30", ratio >= 30
-    )
-    bare, own = median([sys.executable, "-c", ""], 21), median([*KIT, "--help"], 21)
-    ratio = own.seconds / bare.seconds
-    yield row("`quorumkit --help`", own, f"{ratio:.1f} times a bare Python", "8", ratio <= 8)
-    yield from _one_fixture(bare)
-    yield from _whole_suite(pytest, times, deep=deep)
+class Table:
+    """Each of `PARTS` is a method that yields rows. What several need is measured once."""
 
+    PARTS = ("fixtures", "bowtie", "javascript", "start", "standard", "profiles", "bugs", "deep")
 
-def _one_fixture(bare: Cost) -> Iterator[str]:
-    faulty = Path(PYTHON[1]).read_text().replace('"inconclusive"', '"rejected"')
-    Path("faulty.py").write_text(faulty)
-    for name, adapter, exits in (
-        ("passing, in Python", shlex.join(PYTHON), 0),
-        ("failing, in Python", shlex.join([sys.executable, "faulty.py"]), 1),
-        ("passing, in JavaScript", shlex.join(JAVASCRIPT), 0),
-        ("passing, with six profiles claimed", REFERENCE[1], 0),
-    ):
-        own = median([*KIT, "run", "--exec", adapter, "--check", TIE], 21, exits)
-        ratio = own.seconds / bare.seconds
-        said = f"{ratio:.1f} times a bare Python"
-        yield row(f"rerunning one fixture, {name}", own, said, "20", ratio <= 20)
+    def __init__(self, times: int) -> None:
+        self._times = times
 
+    def lines(self, parts: Sequence[str]) -> Iterator[str]:
+        machine = f"{platform.machine()}, {os.cpu_count()} cores"
+        yield f"Python {platform.python_version()} on {machine}.\n"
+        yield "| Work | Seconds | Processor | Peak MiB | Ratio | Target | |"
+        yield "| --- | ---: | ---: | ---: | --- | --- | --- |"
+        if {"fixtures", "javascript", "standard"}.intersection(parts):
+            yield row("pytest, 5,000 trivial cases", self._pytest)
+        for part in parts:
+            yield from getattr(self, part)()
 
-def _whole_suite(pytest: Cost, times: int, *, deep: bool) -> Iterator[str]:
-    for name, adapter in (("through `--exec`", REFERENCE), ("in-process", [])):
-        standard = kit(*adapter, times=times)
-        ratio = standard.seconds / pytest.seconds
-        work = f"`standard`, {name}, {standard.scenarios:,} scenarios"
-        yield row(work, standard, f"{ratio:.1f} times pytest's time", "6", ratio <= 6)
-    if deep:
-        own = kit("--depth", "deep", times=1)
+    def fixtures(self) -> Iterator[str]:
+        for name, own in self._from_files.items():
+            ratio = own.rate / self._pytest.rate
+            said = f"{ratio:.1f} times as fast as pytest"
+            yield row(f"5,000 fixture scenarios, {name}", own, said, "6", ratio >= 6)
+
+    def bowtie(self) -> Iterator[str]:
+        peer = install_bowtie()
+        version = subprocess.check_output([*peer, "--version"], text=True).split()[-1]
+        other = median([*peer, "run", "-i", "direct:null", "cases.jsonl"], self._times)
+        ratio = min(own.rate for own in self._from_files.values()) / other.rate
+        said = f"{ratio:.1f} times the kit's time"
+        yield row(f"Bowtie {version}, 5,000 cases", other, said, "6", ratio >= 6)
+
+    def javascript(self) -> Iterator[str]:
+        pipe = median([sys.executable, str(HERE / "bare_pipe.py"), *JAVASCRIPT], self._times)
+        pipe = pipe._replace(scenarios=workloads.PIPED)
+        yield row(f"a bare pipe to the JavaScript adapter, {pipe.scenarios:,} lines", pipe)
+        own = kit("--exec", shlex.join(JAVASCRIPT), times=self._times)
+        ratio = own.rate / self._pytest.rate
+        work = f"`threshold` in JavaScript, {own.scenarios:,} scenarios"
+        said = f"{ratio:.1f} times pytest's rate, {own.rate / pipe.rate:.2f} of the pipe's"
+        yield row(work, own, said, "50", ratio >= 50)
+
+    def start(self) -> Iterator[str]:
+        bare = median([sys.executable, "-c", ""], 21)
+
+        def beside_bare(work: str, command: list[str], target: int, exits: int = 0) -> str:
+            own = median(command, 21, exits)
+            ratio = own.seconds / bare.seconds
+            return row(work, own, f"{ratio:.1f} times a bare Python", str(target), ratio <= target)
+
+        yield beside_bare("`quorumkit --help`", [*KIT, "--help"], 8)
+        faulty = Path(PYTHON[1]).read_text().replace('"inconclusive"', '"rejected"')
+        Path("faulty.py").write_text(faulty)
+        for name, adapter, exits in (
+            ("passing, in Python", shlex.join(PYTHON), 0),
+            ("failing, in Python", shlex.join([sys.executable, "faulty.py"]), 1),
+            ("passing, in JavaScript", shlex.join(JAVASCRIPT), 0),
+            ("passing, with six profiles claimed", REFERENCE[1], 0),
+        ):
+            command = [*KIT, "run", "--exec", adapter, "--check", TIE]
+            yield beside_bare(f"rerunning one fixture, {name}", command, 20, exits)
+
+    def standard(self) -> Iterator[str]:
+        through_exec = kit(*REFERENCE, times=self._times)
+        for name, own in (("through `--exec`", through_exec), ("in-process", self._in_process)):
+            ratio = own.seconds / self._pytest.seconds
+            work = f"`standard`, {name}, {own.scenarios:,} scenarios"
+            yield row(work, own, f"{ratio:.1f} times pytest's time", "6", ratio <= 6)
+
+    def profiles(self) -> Iterator[str]:
+        for profile in workloads.BUGS:
+            own = kit(*REFERENCE, "--profile", profile, times=self._times)
+            work = f"`{profile}` alone, {own.scenarios:,} scenarios of {own.steps:,} steps"
+            said = f"{own.rate:,.0f} scenarios and {own.steps / own.seconds:,.0f} steps a second"
+            yield row(work, own, said)
+
+    def bugs(self) -> Iterator[str]:
+        for depth in ("fixtures", "standard"):
+            for profile, bugs in workloads.BUGS.items():
+                adapter = [sys.executable, str(HERE / "buggy.py"), profile]
+                options = "--depth", depth, "--exec"
+                passing = kit(*options, shlex.join(adapter), times=self._times)
+                own = kit(*options, shlex.join([*adapter, *bugs]), times=self._times, exits=1)
+                ratio = own.processor / passing.processor
+                work = f"`{profile}` with three bugs, at `{depth}`"
+                said = f"{ratio:.2f} times the processor time with none"
+                yield row(work, own, said, "2", ratio <= 2)
+
+    def deep(self) -> Iterator[str]:
+        standard, own = self._in_process, kit("--depth", "deep", times=1)
         tenfold, memory = 10 * standard.rate / own.rate, own.mebibytes / standard.mebibytes
+        work = f"`deep`, in-process, {own.scenarios:,} scenarios"
         said = f"{tenfold:.1f} times the time for ten times the scenarios, {memory:.2f} the memory"
-        holds = tenfold <= 11 and memory <= 1.2 and own.scenarios >= 10 * standard.scenarios
-        yield row(
-            f"`deep`, in-process, {own.scenarios:,} scenarios", own, said, "11 and 1.2", holds
-        )
+        holds = tenfold <= 9.4 and memory <= 1.03 and own.scenarios >= 10 * standard.scenarios
+        yield row(work, own, said, "9.4 and 1.03", holds)
+
+    @cached_property
+    def _pytest(self) -> Cost:
+        plain = ["-q", "-p", "no:cacheprovider", "-p", "no:quorumkit"]
+        return median([str(BIN / "pytest"), *plain, "test_trivial.py"], self._times)
+
+    @cached_property
+    def _from_files(self) -> dict[str, Cost]:
+        return {
+            name: kit("--no-builtin", "--fixtures", "fixtures", *adapter, times=self._times)
+            for name, adapter in (("in-process", []), ("through `--exec`", REFERENCE))
+        }
+
+    @cached_property
+    def _in_process(self) -> Cost:
+        return kit(times=self._times)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--times", type=int, default=3, help="each figure is the median of so many")
-    parser.add_argument("--no-deep", action="store_true", help="leave out the longest run")
+    parser.add_argument(
+        "--only", nargs="+", choices=Table.PARTS, default=Table.PARTS, help="measure just these"
+    )
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        for line in table(arguments.times, deep=not arguments.no_deep):
+        workloads.write_all()
+        for line in Table(arguments.times).lines(arguments.only):
             print(line, flush=True)
 
 

@@ -1,10 +1,19 @@
-"""The same number of small cases, as each tool takes them."""
+"""What is measured: the same number of small cases as each tool takes them, and some bugs."""
 
 import json
 from pathlib import Path
 
 CASES = 5000
 PIPED = 200_000
+BUGS = {
+    "threshold": ("majority-rejects-out-of-reach", "abstentions-meet-threshold", "voters-folded"),
+    "quorum": ("flags-are-sorted", "flag-bars-the-voter", "zero-min-votes-is-unset"),
+    "assent": ("numeric-names-first", "deadline-must-grow", "recipients-ignore-case"),
+    "sensor": ("leaving-waiting-releases", "release-rule-not-kept", "wrong-side-kept"),
+    "gate": ("excluded-in-roster-order", "median-of-first-nine", "cost-is-mean"),
+    "motion": ("vetoers-absent", "veto-share-in-18-decimals", "quorum-weight-must-be-exceeded"),
+}
+"""Three written faults of each profile, drawn at random from those that do not hide each other."""
 _FILES = 50
 
 _SCENARIO = """\
