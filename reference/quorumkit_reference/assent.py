@@ -7,8 +7,8 @@ from enum import StrEnum
 from typing import Self
 
 import msgspec
-import rfc8785
 
+from _quorumkit_common.canonical import canonical_record
 from quorumkit_reference._documents import DocumentFormat, damaged
 from quorumkit_reference.clock import Clock
 from quorumkit_reference.errors import Refusal, UnreadableData
@@ -88,12 +88,9 @@ class Terms(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
 
     def digest(self) -> str:
         """The SHA-256 of the terms in canonical JSON, which binds answers to them (ASN-1)."""
-        document = msgspec.to_builtins(self)
-        # The library takes 2**53 itself only as a float.
-        document.update(version=float(self.version), expires=float(self.expires))
         try:
-            canonical = rfc8785.dumps(document)
-        except rfc8785.CanonicalizationError as error:
+            canonical = canonical_record(self)
+        except ValueError as error:
             raise InvalidTerms(f"the terms have no canonical JSON: {error}") from error
         return "sha256:" + hashlib.sha256(canonical).hexdigest()
 

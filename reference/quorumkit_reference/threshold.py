@@ -72,8 +72,9 @@ class Proposal(Struct, frozen=True, kw_only=True):
     """The votes that must be cast before any rule decides."""
 
 
-_RULES = tuple(Rule)
-_VOTES = tuple(Vote)
+# As plain text, which is quicker to compare.
+_RULES = tuple(rule.value for rule in Rule)
+_VOTES = tuple(vote.value for vote in Vote)
 _APPROVE, _REJECT, _ABSTAIN = _VOTES
 
 # --- Counting and time ---
@@ -81,7 +82,7 @@ _APPROVE, _REJECT, _ABSTAIN = _VOTES
 
 def tally(ballots: Iterable[Ballot]) -> Tally:
     """Counts each kind of vote (THR-1)."""
-    votes = [ballot.vote for ballot in ballots]
+    votes: list[str] = [ballot.vote for ballot in ballots]
     approve, reject, abstain = votes.count(_APPROVE), votes.count(_REJECT), votes.count(_ABSTAIN)
     if approve + reject + abstain < len(votes):  # THR-18, THR-20
         raise InvalidVote(

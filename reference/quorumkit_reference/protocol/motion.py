@@ -37,7 +37,9 @@ class _Chosen:
         self._choices = choices
 
     def __getattr__(self, name: str) -> str:
-        return self._choices[name.replace("_", "-")]
+        value = self._choices[name.replace("_", "-")]
+        setattr(self, name, value)  # An attribute is much quicker to read the next time.
+        return value
 
 
 class Sitting:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -142,6 +143,7 @@ def _source(source: Source) -> dict[str, Any]:
     }
 
 
+@lru_cache  # Every message lists every source, and most have not been seen again since.
 def _timestamp(unix_ms: int) -> str:
     seconds, ms = divmod(unix_ms, 1000)
     return time.strftime(f"%Y-%m-%dT%H:%M:%S.{ms:03}Z", time.gmtime(seconds))

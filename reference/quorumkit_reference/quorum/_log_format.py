@@ -2,13 +2,14 @@
 
 import hmac
 from collections.abc import Mapping
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 import rfc8785
 from msgspec import Struct
 from msgspec.structs import replace
 
+from _quorumkit_common.canonical import canonical_record
 from quorumkit_reference.quorum._manager import Ballot, Record, Status, Strategy
 
 FORMAT = 1
@@ -68,18 +69,16 @@ class Signer:
 
     def accepts(self, value: Signed, line: bytes) -> bool:
         """Whether signing `value` gives just this line, so that no unsigned byte hides in it."""
-        try:
-            return hmac.compare_digest(encode(self._signed(value)), line)
-        except rfc8785.CanonicalizationError:
-            return False
+        return hmac.compare_digest(encode(self._signed(value)), line)
 
     def verified(self, line: bytes, kind: type[Signed]) -> Signed | None:
         value = decode(line, kind)
         return value if value and self.accepts(value, line) else None
 
-    def has_signed(self, label: str, fields: Mapping[str, object]) -> bool:
+    def has_signed(self, label: str, fields: Mapping[str, Any]) -> bool:
         """Whether an object of any shape bears this key's MAC."""
-        return _same(str(fields.get("mac")), self._mac(label, {**fields, "mac": ""}))
+        unsigned = rfc8785.dumps([label, {**fields, "mac": ""}])
+        return _same(str(fields.get("mac")), self._mac_of(unsigned))
 
     def seal(self, stamp: str, head: bytes) -> bytes:
         return self._mac("seal", stamp, head.hex()).encode() + b"\n"
@@ -102,11 +101,14 @@ class Signer:
         return self._mac("vote", previous, id, ballot.voter, ballot.vote)
 
     def _mac(self, *parts: object) -> str:
-        return hmac.digest(self._key, _canonical(parts), "sha256").hex()
+        return self._mac_of(canonical_record(parts))
+
+    def _mac_of(self, message: bytes) -> str:
+        return hmac.digest(self._key, message, "sha256").hex()
 
 
 def encode(value: Entry | Head) -> bytes:
-    return _canonical(value) + b"\n"
+    return canonical_record(value) + b"\n"
 
 
 def decode(line: bytes, kind: type[Signed]) -> Signed | None:
@@ -125,10 +127,6 @@ def lines_of(log: bytes) -> list[bytes]:
 
 def record_in(entry: Entry) -> Record:
     return msgspec.convert(entry, Record, from_attributes=True)
-
-
-def _canonical(value: object) -> bytes:
-    return rfc8785.dumps(msgspec.to_builtins(value))
 
 
 def _same(stored: str, computed: str) -> bool:
