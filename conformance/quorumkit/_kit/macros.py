@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,8 @@ MAX_VALUES = 1_000_000
 
 MACRO = re.compile(r"\$(for|splice|repeat)\b")
 _VARIABLE = re.compile(r"\$\{([\w-]+)\}")
+_pieces = lru_cache(maxsize=1024)(_VARIABLE.split)
+"""Plain text at the even places, and the names of variables between."""
 
 
 class Expander:
@@ -22,20 +25,35 @@ class Expander:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._values = 0
+        # By id. Holding the value keeps its id unique.
+        self._fixed_sizes: dict[int, tuple[Any, int]] = {}
 
     def expand(self, value: Any, variables: Mapping[str, Any], line: int) -> Any:
+        """What has nothing to expand is not copied, so the result may share parts with `value`."""
+        if size := self._fixed_size(value):
+            self._spend(size, line)
+            return value
         self._spend(1, line)
         if type(value) is str:
-            return self._text(value, variables, line) if variables and "${" in value else value
+            return self._text(value, variables, line) if variables else value
         if type(value) is list:
             return [made for part in value for made in self._elements(part, variables, line)]
-        if type(value) is not Located:
-            return value
         if "$repeat" in value:
             return self._repeat(value, variables)
         if "$for" in value or "$splice" in value:
             raise FileProblem(self._path, value.line, "`$for` and `$splice` stand only in a list")
         return self._mapping(value, variables)
+
+    def _fixed_size(self, value: Any) -> int:
+        """How many values this is, or 0 if it has a variable or a macro."""
+        if type(value) is not list and type(value) is not Located:
+            return type(value) is not str or "${" not in value
+        if id(value) not in self._fixed_sizes:
+            keys, parts = (value, value.values()) if isinstance(value, dict) else ((), value)
+            sizes = list(map(self._fixed_size, parts))
+            is_fixed = all(sizes) and "$" not in "".join(keys)
+            self._fixed_sizes[id(value)] = value, 1 + sum(sizes) if is_fixed else 0
+        return self._fixed_sizes[id(value)][1]
 
     def _mapping(self, mapping: Located, variables: Mapping[str, Any]) -> Located:
         expanded = Located()
@@ -44,24 +62,28 @@ class Expander:
         for key, part in mapping.items():
             line = lines.get(key, mapping.line)
             name = str(self._text(key, variables, line)) if variables and "${" in key else key
-            if type(part) is str and "${" not in part:  # Most are, and a call for each is slow.
+            if type(part) is str:  # Most are, and a call for each is slow.
                 self._values += 1
-                expanded[name] = part
+                is_filled = variables and "${" in part
+                expanded[name] = self._text(part, variables, line) if is_filled else part
             else:
                 expanded[name] = self.expand(part, variables, line)
         return expanded
 
     def _text(self, text: str, variables: Mapping[str, Any], line: int) -> Any:
-        def lookup(use: re.Match[str]) -> Any:
-            if use[1] not in variables:
-                raise FileProblem(self._path, line, unknown("variable", use[1], variables))
-            self._weigh(variables[use[1]], line, 0)
-            return variables[use[1]]
-
-        if whole := _VARIABLE.fullmatch(text):
-            return lookup(whole)
+        pieces = _pieces(text).copy()
+        if len(pieces) == 3 and not pieces[0] and not pieces[2]:
+            return self._lookup(pieces[1], variables, line)
         self._spend(len(text) // 64, line)
-        return _VARIABLE.sub(lambda use: str(lookup(use)), text)
+        for place in range(1, len(pieces), 2):
+            pieces[place] = str(self._lookup(pieces[place], variables, line))
+        return "".join(pieces)
+
+    def _lookup(self, name: str, variables: Mapping[str, Any], line: int) -> Any:
+        if name not in variables:
+            raise FileProblem(self._path, line, unknown("variable", name, variables))
+        self._weigh(variables[name], line, 0)
+        return variables[name]
 
     def _elements(self, value: Any, variables: Mapping[str, Any], line: int) -> Iterable[Any]:
         if type(value) is Located and "$for" in value:
@@ -107,7 +129,7 @@ class Expander:
         if depth > MAX_DEPTH:
             cause = f"nesting is deeper than the limit of {MAX_DEPTH} levels"
             raise FileProblem(self._path, line, cause)
-        if isinstance(value, dict | list):
+        if isinstance(value, (dict, list)):
             for part in value.values() if isinstance(value, dict) else value:
                 self._weigh(part, line, depth + 1)
 
