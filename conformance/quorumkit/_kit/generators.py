@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 from quorumkit._kit.profile import Context, Invariant, Run, Sweep
@@ -70,7 +71,7 @@ def walk(
         def scenarios(context: Context, count: int) -> Iterator[Steps]:
             return filter(None, (draw(context) for _ in range(count)))
 
-        return sweep(
+        declared = sweep(
             check,
             protects=protects,
             covers=covers,
@@ -81,6 +82,7 @@ def walk(
             choices=choices,
             exhaustive=False,
         )(scenarios)
+        return replace(declared, counts=counts)
 
     return declare
 

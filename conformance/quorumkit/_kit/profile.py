@@ -150,6 +150,8 @@ class Sweep(_Generated):
     exhaustive: bool
     """An exhaustive sweep uses no randomness, and the profile's tests show that it is specified.
     Each scenario of any other sweep goes through `Profile.classify` before it is sent."""
+    counts: tuple[int, int] | None = None
+    """How many scenarios are drawn at each depth. It saves drawing them just to show progress."""
 
 
 class Violation(KitError):

@@ -56,7 +56,10 @@ class GeneratedChecks:
         if isinstance(check.generator, Invariant):
             return _draws(context, self._edition, sample)
         assert check.generator is not None
-        size = sum(1 for _ in check.generator.scenarios(context))
+        if counts := check.generator.counts:
+            size = counts[context.deep]
+        else:
+            size = sum(1 for _ in check.generator.scenarios(context))
         return min(size, _deepened(sample, context)) if sample else size
 
     def _run(
