@@ -105,6 +105,23 @@ def test_a_node_that_sorts_numbers_as_text_fails_on_the_aggregate(kit, tmp_path)
     assert outcome.requirements("fail", "error") == {"SEN-12", "SEN-13"}
 
 
+def test_a_heartbeat_on_a_plain_interval_fails_once_and_for_that_reason(kit, tmp_path):
+    node = shutil.copytree(SAMPLE.parent, tmp_path / "plain") / SAMPLE.name
+    plain = 'timers.heartbeat = setInterval(() => sensor.emit("query", null), settings.heartbeat)'
+    node.write_text(node.read_text().replace("beatAt(Date.now() + settings.heartbeat)", plain))
+    outcome = run(kit, node, "--depth", "fixtures")
+    [cause] = outcome.report["causes"]
+    assert outcome.requirements("fail", "error") == set(cause["requirements"]) == {"SEN-32"}
+    assert "beats every millisecond" in cause["behaves_like"]
+
+
+def test_an_interval_overflows_on_the_virtual_clock_as_on_the_real_one(drive):
+    body = "for (const ms of [2 ** 31 - 1, 2 ** 31]) setInterval(() => say(ms), ms);"
+    real = start("-e", f"const say = (ms) => process.exit(console.log(String(ms))); {body}")
+    [reply] = drive(body, [CONFIGURE, advance(3)])
+    assert said(reply) == [[], [int(real.stdout)] * 3] == [[], [2**31] * 3]
+
+
 def test_an_option_narrows_the_features():
     process = start(ADAPTER, "--features", "boolean,commands", SAMPLE, requests=[HELLO])
     assert json.loads(process.stdout)["profiles"]["sensor"]["features"] == ["boolean", "commands"]

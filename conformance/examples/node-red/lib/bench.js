@@ -12,6 +12,8 @@ const { TYPE, toProperties } = require("./settings.js");
 const TAB = { id: "tab", type: "tab", label: "quorumkit" };
 // The runtime drops what is sent to an output with no wire.
 const WIRES = [["trigger"], ["release"], ["query"], ["events"]];
+// A scenario needs at most 5,000 timer events, and few of those send more than once.
+const MOST_SENDS = 20_000;
 
 class Bench {
   #clock;
@@ -68,7 +70,7 @@ class Bench {
       case "input":
         return this.#flows.get(this.#id).receive(step.msg);
       case "advance":
-        return this.#clock.advance(step.ms);
+        return this.#clock.advance(step.ms, () => this.#thrown.length > 0);
       case "restart":
         await this.#clock.inNoTime(this.#flows.stopFlows());
         await this.#clock.advance(step.downtime_ms);
@@ -105,6 +107,9 @@ class Bench {
         messages.length > 1 ? messages : (messages[0] ?? null),
       );
       if (events.length > 0) this.#sends.push(send);
+      if (this.#sends.length > MOST_SENDS) {
+        throw new Error(`the node sent more than ${MOST_SENDS} times in one step`);
+      }
     } catch (error) {
       this.#thrown.push(error);
     }

@@ -26,13 +26,16 @@ class Clock {
     this.#timers.reset();
   }
 
-  /** Runs what falls due, up to and including the new time, each at its own instant. */
-  async advance(ms) {
+  /**
+   * Runs what falls due, up to and including the new time, each at its own instant.
+   * It gives up once `isInVain` says that the scenario is lost.
+   */
+  async advance(ms, isInVain = () => false) {
     const end = this.#timers.now + ms;
     // What runs in the last instant can set another timer for that instant.
     let hasRun;
-    do hasRun = await this.#runFor(Math.min(end - this.#timers.now, LONGEST_DELAY));
-    while (hasRun || this.#timers.now < end);
+    do hasRun = await this.#runFor(Math.min(end - this.#timers.now, LONGEST_DELAY), isInVain);
+    while ((hasRun || this.#timers.now < end) && !isInVain());
   }
 
   /** Runs timers until the work is done, then sets the time back to when it began. */
@@ -50,12 +53,12 @@ class Clock {
     return work;
   }
 
-  async #runFor(ms) {
+  async #runFor(ms, isInVain) {
     let isOver = false;
     this.#timers.setTimeout(() => (isOver = true), ms);
     for (let hasRun = false; ; hasRun = true) {
       this.#timers.next();
-      if (isOver) return hasRun;
+      if (isOver || isInVain()) return hasRun;
       await settle();
     }
   }
