@@ -11,6 +11,8 @@ from quorumkit._kit.values import ABSENT, JsonPath
 
 _ANY = Shape()
 _POSITION = re.compile(r"0|-?[1-9][0-9]{0,8}")
+_MOST_SURPLUS = 1000
+"""How many of a list's unexpected elements are described. A flood may have millions."""
 
 
 class Difference(NamedTuple):
@@ -49,6 +51,8 @@ def differences(expected: Any, actual: Any, shape: Shape) -> Iterator[Difference
     first = difference(expected, actual, shape)
     if first is None:
         return
+    if type(expected) is list and type(actual) is list:
+        actual = actual[: len(expected) + _MOST_SURPLUS]
     if not first.path:
         yield Difference((), expected, visible(actual, shape))
         return

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from itertools import groupby
 from pathlib import Path
 from typing import Self
 
@@ -14,7 +15,15 @@ from msgspec.structs import replace
 from _quorumkit_common.errors import KitError
 from quorumkit._kit.errors import AdapterDidNotStart
 from quorumkit._kit.suites import is_shipped
-from quorumkit._kit.transports import Claim, Connection, ConnectionLost, Crash, Reply, Transport
+from quorumkit._kit.transports import (
+    STEPS_IN_A_TIME_OUT,
+    Claim,
+    Connection,
+    ConnectionLost,
+    Crash,
+    Reply,
+    Transport,
+)
 from quorumkit._kit.values import Steps
 
 
@@ -112,10 +121,15 @@ class Session:
             yield reply
 
     def _replies(self, claim: Claim, scenarios: Sequence[Steps]) -> Generator[Reply]:
-        if self._is_slow and len(scenarios) > 1:
-            for steps in scenarios:
-                yield from self._replies(claim, [steps])
-            return
+        for is_alone, batch in groupby(scenarios, self._goes_alone):
+            for together in ([steps] for steps in batch) if is_alone else [list(batch)]:
+                yield from self._exchange(claim, together)
+
+    def _goes_alone(self, steps: Steps) -> bool:
+        """A long scenario has a longer time-out, and may hold up the replies of its neighbours."""
+        return self._is_slow or len(steps) > STEPS_IN_A_TIME_OUT
+
+    def _exchange(self, claim: Claim, scenarios: Sequence[Steps]) -> Generator[Reply]:
         answered = 0
         try:
             for reply in self._connected(claim).exchange(claim, scenarios):
@@ -136,7 +150,7 @@ class Session:
             self._connected(claim)
         start = time.monotonic()
         for steps in unanswered:
-            replies += self._replies(claim, [steps])
+            replies += self._exchange(claim, [steps])
             if self._connection is None:
                 return replies
         is_slow = first.kind == "hang" and time.monotonic() - start > first.waited / 2

@@ -175,7 +175,7 @@ adapter_options = _together(
         default=DEFAULT_TIMEOUT,
         show_default=True,
         metavar="SECONDS",
-        help="How long one reply may take.",
+        help="How long one reply may take; more, past 500 steps.",
     ),
 )
 

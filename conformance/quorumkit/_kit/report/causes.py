@@ -53,19 +53,26 @@ def settled(report: Report) -> list[Cause]:
     """The report's causes, complete and in order, so that each failure is in just one.
 
     Causes with one key are joined. A failure that none of them has joins those with which it shares
-    a requirement or, if it is a crash, a message.
+    a requirement or, if it is a crash, a message. Crashes join a cause that breaks every
+    requirement that they cite, as when one timer both fires early and floods.
     """
     traced: dict[str, Cause] = {}
     for cause in filter(lambda cause: cause.key, report.causes or ()):
         earlier = traced[cause.key].failures if cause.key in traced else []
-        traced[cause.key] = replace(cause, failures=earlier + cause.failures)
+        answers = [place for place in cause.failures if _symptom(report, place).failure.results]
+        traced[cause.key] = replace(cause, failures=earlier + answers)
     places = [
         (name, n) for name, check in report.checks.items() for n in range(len(check.failures))
     ]
     places.sort(key=lambda place: _gravity(_symptom(report, place)))
     rank = {place: rank for rank, place in enumerate(places)}
     taken = {place for cause in traced.values() for place in cause.failures}
-    found = [*traced.values(), *_by_signs(report, [each for each in places if each not in taken])]
+    found = list(traced.values())
+    for rest in _by_signs(report, [each for each in places if each not in taken]):
+        if same := _behind_crashes(rest, traced.values(), report):
+            same.failures.extend(rest.failures)
+        else:
+            found.append(rest)
     found.sort(key=lambda cause: min(map(rank.__getitem__, cause.failures)))
     return [_completed(cause, report, rank) for cause in found]
 
@@ -93,6 +100,14 @@ def _by_signs(report: Report, places: Iterable[_Place]) -> Iterator[Cause]:
     return (Cause(requirements=[], checks=[], failures=group) for group in groups)
 
 
+def _behind_crashes(crashes: Cause, traced: Iterable[Cause], report: Report) -> Cause | None:
+    failures = [_symptom(report, place).failure for place in crashes.failures]
+    cited = {id for failure in failures for id in failure.requirements}
+    if not cited or any(failure.results for failure in failures):
+        return None
+    return next((cause for cause in traced if cited.issubset(cause.requirements)), None)
+
+
 def crash_signature(message: str, stderr: str, steps: Steps) -> tuple[str, ...]:
     """The words of a crash's message, without the names and numbers of its scenario."""
     said = " ".join([message, *stderr.rstrip().splitlines()[-1:]])
@@ -115,6 +130,7 @@ def _completed(cause: Cause, report: Report, rank: Mapping[_Place, int]) -> Caus
             cause.leaks and not symptom.failure.after,
             cause.leaks and symptom.failure.recurs,
             set(broken).isdisjoint(symptom.failure.requirements),
+            not symptom.failure.results,
         )
 
     places.sort(key=obscurity)

@@ -64,6 +64,14 @@ class Crash(Struct, frozen=True):
 Reply: TypeAlias = Results | Crash
 
 
+STEPS_IN_A_TIME_OUT = 500
+"""A longer scenario gets more time in proportion, so that a slow adapter does not seem to hang."""
+
+
+def time_for_a_reply(timeout: float, scenarios: Sequence[Steps]) -> float:
+    return timeout * max(1, max(map(len, scenarios), default=0) / STEPS_IN_A_TIME_OUT)
+
+
 class ConnectionLost(KitError):
     """The connection is of no more use. Any of the unanswered scenarios may be the cause."""
 

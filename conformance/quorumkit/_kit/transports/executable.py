@@ -6,7 +6,15 @@ from contextlib import contextmanager, suppress
 from msgspec.structs import replace
 
 from quorumkit._kit.errors import AdapterDidNotStart
-from quorumkit._kit.transports import Claim, ConnectionLost, Crash, Reply, Traits, wire
+from quorumkit._kit.transports import (
+    Claim,
+    ConnectionLost,
+    Crash,
+    Reply,
+    Traits,
+    time_for_a_reply,
+    wire,
+)
 from quorumkit._kit.transports.process import Pipes
 from quorumkit._kit.transports.transcripts import Streams
 from quorumkit._kit.values import Steps
@@ -70,9 +78,10 @@ class _ProcessConnection:
         first_id = self._next_id
         self._next_id += len(scenarios)
         self._pipes.send(wire.encode_runs(claim.profile, scenarios, first_id))
+        timeout = time_for_a_reply(self._timeout, scenarios)
         try:
             for id, steps in enumerate(scenarios, first_id):
-                yield wire.decode_reply(self._pipes.receive(self._timeout), id, steps)
+                yield wire.decode_reply(self._pipes.receive(timeout), id, steps)
         except ConnectionLost as lost:
             raise ConnectionLost(self._with_stderr(lost)) from None
 

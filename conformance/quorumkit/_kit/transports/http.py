@@ -10,7 +10,7 @@ from urllib3 import BaseHTTPResponse, Retry
 from urllib3.exceptions import InvalidHeader
 
 from quorumkit._kit.errors import AdapterDidNotStart
-from quorumkit._kit.transports import Claim, ConnectionLost, Reply, Traits, wire
+from quorumkit._kit.transports import Claim, ConnectionLost, Reply, Traits, time_for_a_reply, wire
 from quorumkit._kit.transports.http_channel import Channel, Dropped, Watchdog
 from quorumkit._kit.transports.http_endpoint import Endpoint
 from quorumkit._kit.transports.secrets import Hide
@@ -26,14 +26,15 @@ class HttpTransport:
             name="url", arguments=arguments, parallel=False, secrets=endpoint.secrets
         )
         # All connections share the sockets, since the simplest servers take only one.
-        self._client = _Client(endpoint, timeout, jobs)
+        self._client = _Client(endpoint, jobs)
+        self._timeout = timeout
         self._hide = endpoint.hide
         self.notes: list[str] = self._client.notes
 
     def connect(self) -> "_HttpConnection":
         if self._client.transcripts is not None:
             self._client.transcripts.append(Posts())
-        return _HttpConnection(self._client, self._hide)
+        return _HttpConnection(self._client, self._hide, self._timeout)
 
     def transcribe(self) -> Sequence[Posts]:
         self._client.transcripts = []
@@ -41,13 +42,14 @@ class HttpTransport:
 
 
 class _HttpConnection:
-    def __init__(self, client: "_Client", hide: Hide) -> None:
+    def __init__(self, client: "_Client", hide: Hide, timeout: float) -> None:
         self._client = client
+        self._timeout = timeout
         self._hide = hide
         self._next_id = 1
         self._bodies: Generator[bytes] | None = None
         try:
-            self.hello = wire.decode_hello(client.post(wire.HELLO), hide)
+            self.hello = wire.decode_hello(client.post(wire.HELLO, timeout), hide)
         except BaseException as error:
             self.close()
             if isinstance(error, ConnectionLost):
@@ -58,7 +60,7 @@ class _HttpConnection:
         runs = list(enumerate(scenarios, self._next_id))
         self._next_id += len(runs)
         messages = [wire.encode_runs(claim.profile, [steps], id) for id, steps in runs]
-        self._bodies = self._client.post_all(messages)
+        self._bodies = self._client.post_all(messages, time_for_a_reply(self._timeout, scenarios))
         for (id, steps), body in zip(runs, self._bodies, strict=False):
             yield wire.decode_reply(body, id, steps, self._hide)
 
@@ -89,11 +91,10 @@ _CROWDED_NOTE = (
 class _Client:
     """Serves a whole run, so that what it learns of the server outlasts a restart."""
 
-    def __init__(self, endpoint: Endpoint, timeout: float, jobs: int) -> None:
+    def __init__(self, endpoint: Endpoint, jobs: int) -> None:
         self.notes: list[str] = []
         self.transcripts: list[Posts] | None = None
         self._endpoint = endpoint
-        self._timeout = timeout
         self._jobs = jobs
         self._watchdog = Watchdog()
         self._idle: list[Channel] = []
@@ -101,15 +102,15 @@ class _Client:
         self._patience = _PATIENCE
         self._resumed_at = 0.0
 
-    def post(self, message: bytes) -> bytes:
-        (body,) = self._post_overlapping([message], 1)
+    def post(self, message: bytes, timeout: float) -> bytes:
+        (body,) = self._post_overlapping([message], 1, timeout)
         return body
 
-    def post_all(self, messages: Sequence[bytes]) -> Generator[bytes]:
+    def post_all(self, messages: Sequence[bytes], timeout: float) -> Generator[bytes]:
         """The bodies of the replies, in order. Raises `ConnectionLost`. Close it to stop early."""
         answered = 0
         try:
-            with closing(self._post_overlapping(messages, self._jobs)) as bodies:
+            with closing(self._post_overlapping(messages, self._jobs, timeout)) as bodies:
                 for body in bodies:
                     answered += 1
                     yield body
@@ -118,11 +119,11 @@ class _Client:
                 raise
             # A single-threaded server ignores every connection but one, and that is no hang.
             self.close()
-            body = self.post(messages[answered])
+            body = self.post(messages[answered], timeout)
             self._jobs = 1
             self._note(_CROWDED_NOTE)
             yield body
-            yield from self._post_overlapping(messages[answered + 1 :], 1)
+            yield from self._post_overlapping(messages[answered + 1 :], 1, timeout)
 
     def close(self) -> None:
         """Ends the idle connections and the thread. A later request starts them again."""
@@ -130,7 +131,9 @@ class _Client:
         while self._idle:
             self._idle.pop().close()
 
-    def _post_overlapping(self, messages: Sequence[bytes], jobs: int) -> Generator[bytes]:
+    def _post_overlapping(
+        self, messages: Sequence[bytes], jobs: int, timeout: float
+    ) -> Generator[bytes]:
         unsent = deque(messages)
         in_flight: deque[Channel] = deque()
         try:
@@ -139,8 +142,8 @@ class _Client:
                     if in_flight and in_flight[-1].failure:
                         break  # Each further attempt to connect could cost a time-out.
                     in_flight.append(self._free_channel())
-                    in_flight[-1].send(unsent.popleft(), keep_alive=self._keep_alive)
-                body = self._reply(in_flight[0], message)
+                    in_flight[-1].send(unsent.popleft(), timeout, keep_alive=self._keep_alive)
+                body = self._reply(in_flight[0], message, timeout)
                 if not self._keep_alive:
                     in_flight[0].close()
                 self._idle.append(in_flight.popleft())
@@ -152,9 +155,9 @@ class _Client:
     def _free_channel(self) -> Channel:
         if self._idle:
             return self._idle.pop()
-        return Channel(self._endpoint, self._timeout, self._watchdog)
+        return Channel(self._endpoint, self._watchdog)
 
-    def _reply(self, channel: Channel, message: bytes) -> bytes:
+    def _reply(self, channel: Channel, message: bytes, timeout: float) -> bytes:
         waited = 0.0
         while True:
             try:
@@ -180,7 +183,7 @@ class _Client:
                         raise self._bad_status(response.status, body, hint)
                     self._wait(pause)
                     waited += pause
-            channel.send(message, keep_alive=self._keep_alive)
+            channel.send(message, timeout, keep_alive=self._keep_alive)
 
     def _receive(self, channel: Channel, message: bytes) -> tuple[BaseHTTPResponse, bytes]:
         if not self.transcripts:

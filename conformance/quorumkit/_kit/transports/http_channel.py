@@ -23,18 +23,19 @@ class Dropped(KitError):
 
 
 class Channel:
-    def __init__(self, endpoint: Endpoint, timeout: float, watchdog: "Watchdog") -> None:
+    def __init__(self, endpoint: Endpoint, watchdog: "Watchdog") -> None:
         self.sent_at = 0.0
         self.failure: ConnectionLost | None = None
         """Why the request could not be sent. It waits for `receive`, to be raised in its turn."""
         self._endpoint = endpoint
-        self._timeout = self._time_left = timeout
+        self._timeout = self._time_left = 0.0
         self._watchdog = watchdog
-        self._http = endpoint.connection(timeout)
+        self._http = endpoint.connection()
         self._is_reused = False
         self._socket: socket.socket | None = None
 
-    def send(self, message: bytes, *, keep_alive: bool) -> None:
+    def send(self, message: bytes, timeout: float, *, keep_alive: bool) -> None:
+        self._timeout = self._http.timeout = timeout
         self.sent_at = time.monotonic()
         self.failure = None
         deadline = self.sent_at + self._timeout

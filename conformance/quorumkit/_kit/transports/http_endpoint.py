@@ -36,12 +36,12 @@ class Endpoint:
         # Loading the trusted certificates takes longer than many requests.
         self._tls = ssl.create_default_context() if parts.scheme == "https" else None
 
-    def connection(self, timeout: float) -> HTTPConnection:
+    def connection(self) -> HTTPConnection:
         """A bare connection knows no proxy, follows no redirect and retries nothing."""
         host, port = self._url.hostname or "", self._url.port
         if self._tls:
-            return HTTPSConnection(host, port or 443, timeout=timeout, ssl_context=self._tls)
-        return HTTPConnection(host, port or 80, timeout=timeout)
+            return HTTPSConnection(host, port or 443, ssl_context=self._tls)
+        return HTTPConnection(host, port or 80)
 
 
 def _split(url: str) -> SplitResult:

@@ -10,6 +10,8 @@ from quorumkit.figures import Band, Chart, Line
 from quorumkit.plugin import Result, Results, Step, Steps
 
 _MOST_MOMENTS, _LONGEST_VALUE = 40, 30
+_MOST_SENDS = 10_000
+"""For one step. A node that floods may have millions."""
 _TOLERANCE = 1e-9
 
 
@@ -183,7 +185,7 @@ def _starts_afresh(step: Step, config: Any) -> bool:
 
 def _messages(result: Result) -> Iterator[dict[str, Any]]:
     sends = result.get("sends")
-    for send in sends if isinstance(sends, list) else []:
+    for send in sends[-_MOST_SENDS:] if isinstance(sends, list) else []:
         if isinstance(send, list):
             yield from (message for message in send if isinstance(message, dict))
 
