@@ -8,10 +8,30 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
+from quorumkit._kit import corpus
 from quorumkit._kit.cli import main
+from quorumkit._kit.collector import tune_for_scenarios
+from quorumkit._kit.paths import FIXTURES
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
+
+LONGEST_FIRST = (
+    "test_lock.py",
+    "test_written_faults.py",
+    "test_no_false_alarm.py",
+    "test_packaging.py",
+    "test_blame.py",
+    "test_upgrade.py",
+    "test_solidity.py",
+    "test_docs.py",
+)
+
+
+def pytest_collection_modifyitems(items):
+    """A worker takes a whole file, so a long one at the end would leave the other workers idle."""
+    place = {name: index for index, name in enumerate(LONGEST_FIRST)}
+    items.sort(key=lambda item: place.get(item.path.name, len(place)))
 
 
 @dataclass
@@ -30,11 +50,32 @@ class Outcome:
         return {id for id, requirement in found if requirement["status"] in statuses}
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _quick_runs():
+    """Hundreds of tests run the kit in this process, so each built-in file is parsed only once."""
+    parsed = {}
+
+    class Remembered(corpus.FixtureFile):
+        def read(self, text, suites):
+            key = self._path, self._label, self._built_in, text
+            if key in parsed:
+                self.checks = list(parsed[key])
+                return
+            super().read(text, suites)
+            if self._path.is_relative_to(FIXTURES) and not self.problems:
+                parsed[key] = list(self.checks)
+
+    tune_for_scenarios()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(corpus, "FixtureFile", Remembered)
+        yield
+
+
 @pytest.fixture(autouse=True)
 def _plain_environment(monkeypatch):
-    # PYTHONUNBUFFERED would hide a missing flush.
     for name in (
-        "PYTHONUNBUFFERED",
+        "PYTHONDONTWRITEBYTECODE",  # Each child process would compile the kit again.
+        "PYTHONUNBUFFERED",  # It would hide a missing flush.
         "GITHUB_ACTIONS",
         "NO_COLOR",
         "FORCE_COLOR",
