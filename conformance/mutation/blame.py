@@ -14,16 +14,16 @@ from quorumkit._kit.checks import Check
 from quorumkit._kit.corpus import generated_checks, load_corpus
 from quorumkit._kit.diagnose import Diagnosis
 from quorumkit._kit.failures import FailedCase
-from quorumkit._kit.judge import Judge
+from quorumkit._kit.judge import PASSED, Judge
 from quorumkit._kit.oracles import ReferenceOracle
 from quorumkit._kit.plan import Settings, is_claimed
 from quorumkit._kit.run_generated import context_for, swept
 from quorumkit._kit.session import Session
 from quorumkit._kit.suites import Suite
 from quorumkit._kit.survey import Fixtures, Survey
-from quorumkit._kit.transports import Transport
+from quorumkit._kit.transports import Crash, Transport
 from quorumkit._kit.transports.inprocess import InProcess, full_claim
-from quorumkit.plugin import Fault, Steps
+from quorumkit.plugin import Fault, Results, Steps
 
 STEPS_OF_A_SWEEP = 1200
 SWEEPS_OF_A_FAULT = 2
@@ -48,6 +48,12 @@ def namings(suite: Suite, faults: Sequence[Fault], jobs: int) -> list[Naming]:
     ]
 
 
+class _Case(NamedTuple):
+    written: Steps
+    sent: Steps
+    expected: Results
+
+
 class _Sample:
     """Some scenarios of each sweep, under the choices of one fault."""
 
@@ -58,18 +64,18 @@ class _Sample:
         self._fixtures = Fixtures(self._judge, checks.values)
         self._index = FixtureIndex(self._fixtures)
         self._sweeps = [
-            (check, list(self._scenarios(check)))
+            (check, list(self._cases(check)))
             for check in generated_checks(suite)
             if check.kind == "sweep" and is_claimed(claim, check.features, check.choices)
         ]
 
-    def _scenarios(self, check: Check) -> Iterator[Steps]:
+    def _cases(self, check: Check) -> Iterator[_Case]:
         context = context_for(check, self._judge, Settings())
-        scenarios = [written for written, _ in swept(check, self._judge, context)]
+        scenarios = list(swept(check, self._judge, context))
         Random(0).shuffle(scenarios)
         room = STEPS_OF_A_SWEEP
-        for steps in scenarios:
-            yield steps
+        for written, steps in scenarios:
+            yield _Case(written, steps, self._judge.expected_results(steps))
             if (room := room - len(steps)) < 0:
                 return
 
@@ -78,24 +84,29 @@ class _Sample:
         blames = [Blame(Survey(self._fixtures, each), self._index) for each in (transport, None)]
         sweeps, failed = list(self._sweeps), 0
         Random(fault.name).shuffle(sweeps)
-        for check, scenarios in sweeps:
+        for check, cases in sweeps:
             # As in a report, a check has one failure for each set of requirements.
             failures: dict[object, tuple[list[str], list[str]]] = {}
-            for finding in self._diagnosis(check, scenarios, transport).findings():
+            for finding in self._diagnosis(check, cases, transport).findings():
                 named, blind = (blame.of(finding) or list(check.requirements) for blame in blames)
                 failures.setdefault((bool(finding.case.crash), *named), (named, blind))
             yield from failures.values()
             if (failed := failed + bool(failures)) == SWEEPS_OF_A_FAULT:
                 return
 
-    def _diagnosis(self, check: Check, scenarios: list[Steps], transport: Transport) -> Diagnosis:
-        oracle = ReferenceOracle(self._judge, check.level)
+    def _diagnosis(self, check: Check, cases: list[_Case], transport: Transport) -> Diagnosis:
+        judge = self._judge
+        oracle = ReferenceOracle(judge, check.level)
         diagnosis, earlier, failed = Diagnosis(check, oracle, transport), None, 0
         with Session(transport) as session:
-            for steps in scenarios:
-                if isinstance(case := oracle.attempt(steps, session), FailedCase):
-                    diagnosis.add(steps, case, earlier)
+            for written, steps, expected in cases:
+                reply = session.run_one(judge.claim, steps)
+                judged = (
+                    PASSED if isinstance(reply, Crash) else judge.scenario(steps, expected, reply)
+                )
+                if isinstance(reply, Crash) or judged.difference:
+                    diagnosis.add(written, FailedCase.of(steps, expected, reply, judged), earlier)
                     if (failed := failed + 1) == _FAILING_CASES:
                         break
-                earlier = steps
+                earlier = written
         return diagnosis

@@ -100,7 +100,11 @@ class Arbiter(SecondImplementation):
         return {**DEFAULT_KNOBS, **self.gate}
 
     def group_of(self, vote: Vote) -> str | None:
-        return next((e["group"] for e in self.roster if e["name"] == vote.get("role")), None)
+        role = vote.get("role")
+        for entry in self.roster:
+            if entry["name"] == role:
+                return entry["group"]
+        return None
 
     def is_excluded(self, vote: Vote) -> bool:
         return (vote["verdict"], vote["confidence"]) == (ABSTAIN, "high")
@@ -137,7 +141,7 @@ class Arbiter(SecondImplementation):
 
     def counted(self, group: str | None = None) -> list[Vote]:
         votes = [vote for vote in self.votes if vote["verdict"] != ABSTAIN]
-        return [vote for vote in votes if group in (None, self.group_of(vote))]
+        return [vote for vote in votes if group is None or group == self.group_of(vote)]
 
     def passes(self, gate: str) -> bool:
         return self.group_passes(gate) if gate in GROUPS else self.median_passes(gate)

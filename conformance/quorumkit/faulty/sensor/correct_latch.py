@@ -2,12 +2,18 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import lru_cache
 from typing import Any
 
 from quorumkit.faulty.sensor.correct_fusion import Fusion, Message, Rule
 
 _EPOCH = datetime(2026, 1, 1)
 _OUTPUTS = {"triggered": (1, 4), "released": (2, 4), "query": (3,)}
+
+
+@lru_cache
+def _in_iso_8601(at: int) -> str:
+    return (_EPOCH + timedelta(milliseconds=at)).isoformat(timespec="milliseconds") + "Z"
 
 
 @dataclass
@@ -90,7 +96,7 @@ class Latch(Fusion):
         return {"value": source.value, "lastSeen": last_seen, "stale": source.stale, "seen": seen}
 
     def timestamp(self, at: int) -> str:
-        return (_EPOCH + timedelta(milliseconds=at)).isoformat(timespec="milliseconds") + "Z"
+        return _in_iso_8601(at)
 
     def evaluate(self) -> None:
         self.note_quorum()
