@@ -24,7 +24,9 @@ def test_every_requirement_has_a_fixture(corpus):
     tested = {
         id for check in corpus.checks.values() if check.assertions for id in check.requirements
     }
-    assert tested == {id for suite in corpus.suites.values() for id in suite.spec.requirements}
+    every = {id for suite in corpus.suites.values() for id in suite.spec.requirements}
+    # Its input is what the implementation wrote, which no fixture can know. An invariant tests it.
+    assert tested == every - {"ASN-24"}
 
 
 def test_every_check_string_can_be_searched_for_verbatim(corpus):
