@@ -131,7 +131,7 @@ class Run:
             or skipped(check, self.plan.skipped.get(name, "not reached"), depth)
             for name, check in self.corpus.checks.items()
         }
-        return _assemble(
+        return assemble(
             corpus=self.corpus,
             digest=corpus_digest(self.digests),
             settings=self.settings,
@@ -269,7 +269,7 @@ class Run:
                     )
 
 
-def _assemble(
+def assemble(
     *,
     corpus: Corpus,
     digest: str,

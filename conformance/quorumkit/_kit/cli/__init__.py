@@ -14,6 +14,7 @@ from quorumkit._kit.cli.console import complain, discard_output
 _COMMANDS = {
     "run": "run_commands:run",
     "probe": "run_commands:probe",
+    "explore": "explore_command:explore",
     "list": "author_commands:list_checks",
     "explain": "author_commands:explain",
     "export": "author_commands:export",

@@ -142,7 +142,7 @@ def _shard(ctx: click.Context, _: click.Parameter, written: str | None) -> tuple
     return int(index), int(count)
 
 
-def _not_nan(ctx: click.Context, _: click.Parameter, seconds: float) -> float:
+def not_nan(ctx: click.Context, _: click.Parameter, seconds: float) -> float:
     if seconds != seconds:
         raise click.BadParameter("must be a number")
     return seconds
@@ -171,7 +171,7 @@ adapter_options = _together(
     click.option(
         "--timeout",
         type=click.FloatRange(0, 86400, min_open=True),
-        callback=_not_nan,
+        callback=not_nan,
         default=DEFAULT_TIMEOUT,
         show_default=True,
         metavar="SECONDS",

@@ -36,9 +36,17 @@ class ProgressLine:
         now = self._clock()
         if now < self._due or not 0 < done < (total := count_all()):
             return
-        self._due = now + self._interval
         left = _in_words((now - self._start) * (total - done) / done)
-        line = f"{done:,} of {total:,} scenarios ({100 * done // total}%), about {left} left"
+        self._write(f"{done:,} of {total:,} scenarios ({100 * done // total}%), about {left} left")
+
+    def searching(self, scenarios: int, findings: int, seconds_left: float) -> None:
+        """The line of `explore`, which knows how long it has and not how much it will run."""
+        if self._clock() >= self._due:
+            found = "a failure found" if findings else "no failure"
+            self._write(f"{scenarios:,} scenarios, {found}, {_in_words(seconds_left)} left")
+
+    def _write(self, line: str) -> None:
+        self._due = self._clock() + self._interval
         if self._is_terminal:
             self._width = max(self._width, len(line))
             _show(f"\r{line:<{self._width}}")

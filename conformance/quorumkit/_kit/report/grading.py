@@ -62,7 +62,7 @@ def verdict(report: Report, checks: Mapping[str, CheckReport]) -> Verdict:
     if any(map(_fails, claimed)):
         return "fails"
     run = report.run
-    is_full = run.built_in and run.depth != "fixtures" and not run.shard
+    is_full = run.built_in and run.depth != "fixtures" and not (run.shard or run.explored)
     has_gap = any(
         check.status == "unsupported"
         or (check.status == "skip" and check.built_in)

@@ -123,7 +123,7 @@ def _footer(report: Report) -> list[str]:
     run = report.run
     facts = (
         f"{wording.counted(report.totals.scenarios, 'scenario')}, "
-        f"edition {wording.edition(report)}, depth {run.depth}, "
+        f"edition {wording.edition(report)}, {wording.effort(report)}, "
         f"seed {run.seed}, quorumkit {run.kit_version}, corpus {run.corpus_digest}"
     )
     command = fenced(printable(wording.command(report)))

@@ -14,6 +14,8 @@ def rerun_command(report: Report, name: str) -> str:
     """The command that runs just this check, whatever the folder's settings say."""
     base, timeout = report.run.base_command, timeout_option(report.run.timeout)
     options = shell_line([*base[:2], "--no-config", *base[2:], *timeout])
+    if report.run.explored:  # A search has no single checks, and tries its stored failures first.
+        return f"{options} --profile {_quoted(report.checks[name].profile)}"
     if _NOT_IN_AN_ARGUMENT.search(name):
         name = printable(name)  # `--check` takes this spelling too.
     # Many strings have an apostrophe, which `shlex` quotes in a way that is hard to read.

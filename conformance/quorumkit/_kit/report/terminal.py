@@ -169,7 +169,7 @@ def _summary(report: Report) -> Iterator[str]:
     yield (
         f"{printable(wording.subject(report))}: {painted(report.verdict)} "
         f"({wording.counted(report.totals.scenarios, 'scenario')}, "
-        f"edition {wording.edition(report)}, depth {report.run.depth}, seed {report.run.seed})"
+        f"edition {wording.edition(report)}, {wording.effort(report)}, seed {report.run.seed})"
     )
 
 

@@ -78,6 +78,11 @@ def edition(report: Report) -> int:
     return report.run.edition or 1
 
 
+def effort(report: Report) -> str:
+    run = report.run
+    return f"explored for {run.explored}" if run.explored else f"depth {run.depth}"
+
+
 def command(report: Report) -> str:
     return shell_line(report.run.command)
 
@@ -163,6 +168,7 @@ def _gaps(report: Report) -> list[str]:
         "a MUST has no check": untested_musts(report),
         "the kit could not run everything": report.not_run,
         "the built-in checks did not run": not run.built_in,
+        "a search cannot show that it conforms": run.explored,
         "only the fixtures ran": run.depth == "fixtures",
         "this is one shard of a run": run.shard,
         "the run was interrupted": report.interrupted,

@@ -1,0 +1,1 @@
+"""The open-ended search. Only this package and `quorumkit.strategies` import Hypothesis."""
