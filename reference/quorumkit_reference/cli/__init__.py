@@ -1,6 +1,7 @@
 """The command `quorumkit-reference`. What a subcommand needs is imported only when it runs."""
 
 import errno
+import gc
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -98,6 +99,9 @@ def serve(choices: list[str], http: bool, host: str | None, port: int | None) ->
     from quorumkit_reference.protocol.engine import Engine
 
     engine = Engine(choices)
+    # What is loaded lives to the end, and a scenario's many objects die with it.
+    gc.freeze()
+    gc.set_threshold(50_000)
     if http:
         _serve_http(engine, host or "127.0.0.1", _DEFAULT_PORT if port is None else port)
     elif host is None and port is None:
