@@ -12,7 +12,7 @@ import subprocess
 import sys
 import traceback
 from collections import deque
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from multiprocessing.connection import Connection, Pipe
 from typing import Any, Generic, NamedTuple, NoReturn, Protocol, TypeVar
 
@@ -24,7 +24,7 @@ _Result = TypeVar("_Result")
 _Given = TypeVar("_Given", contravariant=True)
 _Made = TypeVar("_Made", covariant=True)
 
-_PROGRAM = "import sys; sys.path[:] = sys.argv[2:]; from {} import serve; serve(int(sys.argv[1]))"
+_PROGRAM = "import sys; sys.path[:] = sys.argv[2:]; import {1}, {0}; {0}.serve(int(sys.argv[1]))"
 _CLEAN_UP = 3.0
 """Seconds that a worker has to stop its adapter."""
 
@@ -53,6 +53,20 @@ class UnderWay(NamedTuple):
 
 class WorkerFailed(KitError):
     """A bug in the kit itself raised an exception in a worker."""
+
+
+_spares: list["_Worker[Any]"] = []
+
+
+@contextlib.contextmanager
+def workers_starting_early(kind: type[Job[Any, Any]], count: int) -> Iterator[None]:
+    """Lets workers for the next `in_parallel` load their code while the caller is busy."""
+    try:
+        _spares.extend(_Worker(kind) for _ in range(count))
+        yield
+    finally:
+        unused, _spares[:] = _spares[:], []
+        _end(unused)
 
 
 def in_parallel(
@@ -88,7 +102,8 @@ def _news(
         """Gives the next task to this worker, or to a new one."""
         if waiting:
             if worker is None:
-                workers.append(worker := _Worker(job))
+                workers.append(worker := _spares.pop() if _spares else _Worker(type(job)))
+                worker.send(job)
             place, is_last_try = waiting.popleft()
             worker.begin(place, tasks[place], is_last_try)
             busy.register(worker.channel.fileno(), selectors.EVENT_READ, worker)
@@ -110,18 +125,22 @@ def _news(
                 yield place, result
     finally:
         busy.close()
-        # All are told before any is waited for, so that they stop their adapters together.
-        for worker in workers:
-            worker.dismiss()
-        for worker in workers:
-            worker.close()
+        _end(workers)
+
+
+def _end(workers: Sequence["_Worker[Any]"]) -> None:
+    # All are told before any is waited for, so that they stop their adapters together.
+    for worker in workers:
+        worker.dismiss()
+    for worker in workers:
+        worker.close()
 
 
 class _Worker(Generic[_Task]):
-    def __init__(self, job: Job[_Task, Any]) -> None:
+    def __init__(self, kind: type[Job[_Task, Any]]) -> None:
         self.channel, theirs = Pipe()
         with theirs:
-            program = [sys.executable, "-P", "-c", _PROGRAM.format(__name__)]
+            program = [sys.executable, "-P", "-c", _PROGRAM.format(__name__, kind.__module__)]
             self._child = Child(
                 [*program, str(theirs.fileno()), *sys.path],
                 stdin=subprocess.DEVNULL,
@@ -129,11 +148,10 @@ class _Worker(Generic[_Task]):
                 pass_fds=[theirs.fileno()],
             )
         self._is_busy = False
-        self._send(job)
 
     def begin(self, place: int, task: _Task, is_last_try: bool) -> None:
         self.place, self._is_last_try, self._is_busy = place, is_last_try, True
-        self._send(task)
+        self.send(task)
 
     def result(self) -> Any:
         try:
@@ -158,7 +176,7 @@ class _Worker(Generic[_Task]):
             self._child.process.wait(_CLEAN_UP)
         self._child.stop()
 
-    def _send(self, value: object) -> None:
+    def send(self, value: object) -> None:
         with contextlib.suppress(OSError):  # If it has died, `result` will say so.
             self.channel.send(value)
 

@@ -3,6 +3,7 @@
 import dataclasses
 import os
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from pathlib import Path
 
@@ -30,6 +31,7 @@ from quorumkit._kit.report.display import as_unicode, printable
 from quorumkit._kit.report.grading import exit_status
 from quorumkit._kit.report.model import Report
 from quorumkit._kit.run import Excuse, Run, unexcused
+from quorumkit._kit.run_generated import GeneratedJob
 from quorumkit._kit.transports import Transport
 from quorumkit._kit.transports.inprocess import reference_transport
 
@@ -45,7 +47,10 @@ def run_and_report(options: Options, transport: Transport | None) -> int:
     with Stoppable() as stoppable:
         recalled = recall(transport) if options.last_failed else Recalled({})
         options = _at_the_effort_of(recalled, options)
-        with _quickest_run(options, baseline, transport, recalled) as run:
+        with (
+            _early_workers(options, transport),
+            _quickest_run(options, baseline, transport, recalled) as run,
+        ):
             report = execute(run, stoppable, _excuse_for(run, options, baseline))
         if options.baseline:
             report = _under_baseline(report, options, options.baseline, baseline, run.corpus)
@@ -62,6 +67,17 @@ def run_and_report(options: Options, transport: Transport | None) -> int:
             writes.append(lambda: say(save_failures(report, run.judges, folder)))
         each_in_turn(writes)
     return stoppable.exit_status or exit_status(report)
+
+
+def _early_workers(options: Options, transport: Transport | None) -> AbstractContextManager[None]:
+    """Starts the workers while the corpus loads, unless the run may well need none."""
+    selects_few = options.check or options.match or options.last_failed
+    generates = options.depth != "fixtures" and not options.no_builtin and not selects_few
+    if not generates or options.processes == 1 or (transport and not transport.traits.parallel):
+        return nullcontext()
+    from quorumkit._kit.pool import workers_starting_early
+
+    return workers_starting_early(GeneratedJob, options.processes)
 
 
 def _quickest_run(
