@@ -9,7 +9,7 @@ import hashlib
 import json
 import re
 import zlib
-from collections import Counter
+from collections import defaultdict
 from typing import Any
 
 from msgspec.structs import replace
@@ -46,8 +46,8 @@ class CaseCounter:
         self.whole = True
         self._digests = digests
         self._unsupported = 0
-        self._not_implemented: Counter[str] = Counter()
-        self._omitted: Counter[str] = Counter()
+        self._not_implemented: defaultdict[str, int] = defaultdict(int)
+        self._omitted: defaultdict[str, int] = defaultdict(int)
         self._crashed = False
         self._failed_cases = bytearray()
         self._kinds: set[str] = set()
@@ -75,7 +75,8 @@ class CaseCounter:
         self._unsupported += 1
         if judgement.not_implemented:
             self._not_implemented[judgement.not_implemented] += 1
-        self._omitted.update(judgement.omitted)
+        for key in judgement.omitted:
+            self._omitted[key] += 1
 
     def report(self, depth: Depth, population: object) -> CheckReport:
         """The check's entry, with no failures. `population` is all else that fixes its cases."""
@@ -140,6 +141,7 @@ def skipped(check: Check, reason: SkipReason | None, depth: Depth) -> CheckRepor
     )
 
 
+_as_json = json.JSONEncoder(sort_keys=True).encode
 _MOST_ANSWERS = 4
 _LONGEST_VALUE = 60
 _WORD = re.compile(r"[A-Za-z][A-Za-z_-]{2,30}")
@@ -200,7 +202,7 @@ def _answer(difference: Difference, judge: Judge) -> str:
 def _shown(value: Any, judge: Judge) -> str:
     """A value as short JSON. A fraction is rounded, since its last digits vary between machines."""
     value = hidden_in(value, judge.secrets)
-    text = f"{value:.9g}" if type(value) is float else json.dumps(value, sort_keys=True)
+    text = f"{value:.9g}" if type(value) is float else _as_json(value)
     return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}... {_digest(text)}"
 
 

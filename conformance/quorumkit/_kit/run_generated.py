@@ -130,11 +130,14 @@ def _count(attempts: _Attempts, counter: CaseCounter, diagnosis: Diagnosis, judg
 def _compared(
     scenarios: Iterator[tuple[Steps, Steps]], check: Check, judge: Judge, session: Session
 ) -> _Attempts:
+    # `swept` has already classified the scenarios of any other sweep.
+    is_trusted = isinstance(check.generator, Sweep) and check.generator.exhaustive
+    level = check.level
     while batch := list(islice(scenarios, _BATCH)):
         replies = session.run(judge.claim, [steps for _, steps in batch])
         for reply, (written, steps) in zip(replies, batch, strict=False):
             outcome = compare(steps, reply, judge)
-            if isinstance(outcome, FailedCase) and not judge.admits(steps, check.level):
+            if isinstance(outcome, FailedCase) and is_trusted and not judge.admits(steps, level):
                 raise AssertionError(f"{check.name!r} sent what is unspecified: {steps}")
             yield written, outcome
 

@@ -7,6 +7,7 @@ from quorumkit.plugin import Mismatch, Step, Steps
 from quorumkit.profiles.threshold.scope import is_valid
 from quorumkit.profiles.threshold.steps import KINDS, UNSUPPORTED_TYPES, bare_majority, cast, group
 
+_PLAIN_NAME = re.compile(r"[a-z]|p\d+")
 REQUIREMENT_OF_OUTCOME = {
     "consensus": {"approved": "THR-8", "rejected": "THR-9", "undecided": "THR-10"},
     "majority": {"approved": "THR-11", "rejected": "THR-12", "undecided": "THR-13"},
@@ -85,7 +86,7 @@ def _is_plain(step: Step) -> bool:
         (KINDS.index(vote["vote"]), len(vote["voter"]), vote["voter"]) for vote in step["votes"]
     ]
     return (
-        all(re.fullmatch(r"[a-z]|p\d+", name) for name in names)
+        all(map(_PLAIN_NAME.fullmatch, names))
         and names == sorted(names, key=lambda name: (len(name), name))
         and order == sorted(order) == sorted(order, key=lambda place: place[1:])
     )
