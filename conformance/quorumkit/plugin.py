@@ -11,6 +11,7 @@ from quorumkit._kit.classify import (
     is_built_in_name,
     unspecified,
 )
+from quorumkit._kit.disguises.checks import disguised
 from quorumkit._kit.faults import FaultCatalogue, Refused, SecondImplementation, faults_in
 from quorumkit._kit.generators import invariant, sweep, walk
 from quorumkit._kit.matching import one_of
@@ -100,6 +101,7 @@ __all__ = [
     "Unspecified",
     "Violation",
     "classifier",
+    "disguised",
     "faults_in",
     "fields",
     "invariant",

@@ -152,6 +152,8 @@ class Sweep(_Generated):
     Each scenario of any other sweep goes through `Profile.classify` before it is sent."""
     counts: tuple[int, int] | None = None
     """How many scenarios are drawn at each depth. It saves drawing them just to show progress."""
+    guarded: bool = False
+    """The generator has put each scenario through `classify` itself, so that is not done again."""
 
 
 class Violation(KitError):
@@ -219,6 +221,10 @@ class Profile:
     """Whether an untrusted result lets something go ahead. Wrong approvals are shown first."""
     repeatability: tuple[str, ...] = ()
     """What is broken when a result depends on earlier scenarios or on chance."""
+    indifference: Mapping[Literal["spelling", "order"], tuple[str, ...]] = field(
+        default_factory=dict
+    )
+    """What is broken when a result depends on how identifiers are spelt, or on a list's order."""
     expectation: Callable[[Steps, Results, frozenset[str]], Results] | None = None
     """Turns the reference's results into those expected under these features: it drops what is
     not required, and puts `ABSENT` for a key that must not be there."""

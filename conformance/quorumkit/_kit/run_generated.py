@@ -167,7 +167,7 @@ def swept(
     bind = judge.suite.bind
     for written in scenarios:
         steps = bind(written)
-        if sweep.exhaustive or judge.admits(steps, check.level):
+        if sweep.exhaustive or sweep.guarded or judge.admits(steps, check.level):
             yield written, steps
 
 

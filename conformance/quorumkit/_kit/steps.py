@@ -68,6 +68,8 @@ class StepType(Object, frozen=True, tag_field="op", tag=_snake_case):
     REFUSALS: ClassVar[tuple[str, ...]] = ()
     """The codes, in the order in which they are tried."""
     FEATURES: ClassVar[tuple[str, ...]] = ()
+    READS_ONLY: ClassVar[bool] = False
+    """Whether it only shows state, so that the kit may add it to any scenario to see more."""
     OPENS: ClassVar[bool] = False
     """Whether it opens a scenario. If any operation does, a scenario has just one, at its start."""
 
@@ -95,6 +97,11 @@ class Field(NamedTuple):
     @property
     def role(self) -> Role | None:
         return self.notes.get("role")
+
+    @property
+    def is_measure(self) -> bool:
+        """Whether a number here may have a fraction."""
+        return isinstance(self.type, types.FloatType) or "is_payload" in self.notes
 
     def values_in(self, steps: list[Any]) -> list[Any]:
         """The values that these steps hold at this place. The steps may be any JSON."""
@@ -148,6 +155,15 @@ class StepTypes(Mapping[str, Operation]):
         """The places that take one of a fixed set of words."""
         fields = (field for each in self.fields.values() for field in each)
         return list({f.path: f for f in fields if isinstance(f.type, types.LiteralType)}.values())
+
+    @cached_property
+    def literals(self) -> list[str]:
+        """The words that those places take."""
+        sets = (f.type for each in self.fields.values() for f in each)
+        words = (
+            word for each in sets if isinstance(each, types.LiteralType) for word in each.values
+        )
+        return list(dict.fromkeys(word for word in words if isinstance(word, str)))
 
 
 def unwrapped(info: types.Type) -> tuple[types.Type, dict[str, Any]]:

@@ -9,6 +9,7 @@ from quorumkit.plugin import (
     Step,
     Steps,
     Sweep,
+    disguised,
     faults_in,
 )
 from quorumkit.profiles import FIXTURES
@@ -31,7 +32,7 @@ def _approves(step: Step, result: Result) -> bool:
     return step.get("state") == ACCEPTED and "error" not in result
 
 
-PROFILE = Profile(
+_PLAIN = Profile(
     name="assent",
     folder=FIXTURES / "assent",
     operations=OPERATIONS,
@@ -47,4 +48,13 @@ PROFILE = Profile(
     names=digests,
     figures=figures,
     faults=faults_in("quorumkit.faulty.assent"),
+)
+
+PROFILE = disguised(
+    _PLAIN,
+    names="ASN-3, ASN-5, ASN-11, ASN-12",
+    text="ASN-1, ASN-5, ASN-20",
+    sizes="ASN-5, ASN-12, ASN-14, ASN-20",
+    numbers="ASN-1, ASN-8",
+    repeats="ASN-5, ASN-14, ASN-20",
 )

@@ -190,6 +190,7 @@ class GetRecord(StepType, frozen=True, tag="record"):
             delegations=Shape(each=fields(*Grant.__struct_fields__)),
         )
     )
+    READS_ONLY = True
 
 
 _FOLLOW_UP = Shape(each=fields("recipient", "action"))
@@ -200,6 +201,7 @@ class Decide(StepType, frozen=True):
     """Says which items are authorized, and what is still needed for the others."""
 
     RESULT = fields("expired", "authorized", items=Shape(each=_ITEM))
+    READS_ONLY = True
 
 
 OPERATIONS = StepTypes(

@@ -1,6 +1,15 @@
 """The profile `gate`: a verdict from the typed votes of a panel of roles."""
 
-from quorumkit.plugin import Choices, Invariant, Profile, Results, Steps, Sweep, faults_in
+from quorumkit.plugin import (
+    Choices,
+    Invariant,
+    Profile,
+    Results,
+    Steps,
+    Sweep,
+    disguised,
+    faults_in,
+)
 from quorumkit.profiles import FIXTURES
 from quorumkit.profiles.gate import invariants, sweeps
 from quorumkit.profiles.gate.blame import blame, simplify
@@ -28,7 +37,7 @@ def _expectation(steps: Steps, results: Results, features: frozenset[str]) -> Re
     return [{key: part for key, part in result.items() if key != "gates"} for result in results]
 
 
-PROFILE = Profile(
+_PLAIN = Profile(
     name="gate",
     folder=FIXTURES / "gate",
     operations=OPERATIONS,
@@ -48,5 +57,14 @@ PROFILE = Profile(
     approves=lambda step, result: result.get("verdict") == APPROVE,
     repeatability=("GAT-20",),
     expectation=_expectation,
+    indifference={"order": ("GAT-20",)},
     faults=faults_in("quorumkit.faulty.gate"),
+)
+
+PROFILE = disguised(
+    _PLAIN,
+    names="GAT-1, GAT-4, GAT-6",
+    text="GAT-3, GAT-7, GAT-8, GAT-16",
+    sizes="GAT-1",
+    repeats="GAT-20",
 )

@@ -1,6 +1,6 @@
 """The profile `motion`: weighted votes, decided by a quorum and a share of support."""
 
-from quorumkit.plugin import Invariant, Profile, Sweep, faults_in
+from quorumkit.plugin import Invariant, Profile, Sweep, disguised, faults_in
 from quorumkit.profiles import FIXTURES
 from quorumkit.profiles.motion import invariants, sweeps
 from quorumkit.profiles.motion.blame import blame, simplify
@@ -9,7 +9,7 @@ from quorumkit.profiles.motion.scope import alternatives, classify
 from quorumkit.profiles.motion.steps import OPERATIONS
 from quorumkit_reference.protocol.motion import run
 
-PROFILE = Profile(
+_PLAIN = Profile(
     name="motion",
     folder=FIXTURES / "motion",
     operations=OPERATIONS,
@@ -43,5 +43,14 @@ PROFILE = Profile(
     simplify=simplify,
     figures_under=figures,
     approves=lambda step, result: result.get("outcome") == "approved",
+    indifference={"spelling": ("MOT-2",), "order": ("MOT-2",)},
     faults=faults_in("quorumkit.faulty.motion"),
+)
+
+PROFILE = disguised(
+    _PLAIN,
+    names="MOT-2",
+    sizes="MOT-1, MOT-2",
+    numbers="MOT-7, MOT-8",
+    repeats="MOT-1, MOT-2, MOT-17",
 )

@@ -79,6 +79,7 @@ class Status(StepType, frozen=True):
     id: Name
 
     RESULT = fields("outcome", *KINDS)
+    READS_ONLY = True
 
 
 class Advance(StepType, frozen=True):

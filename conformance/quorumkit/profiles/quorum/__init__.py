@@ -1,6 +1,6 @@
 """The profile `quorum`: yes-or-no proposals over a changing roster, with an audit log."""
 
-from quorumkit.plugin import Invariant, Profile, Sweep, faults_in
+from quorumkit.plugin import Invariant, Profile, Sweep, disguised, faults_in
 from quorumkit.profiles import FIXTURES
 from quorumkit.profiles.quorum import invariants, sweeps
 from quorumkit.profiles.quorum.blame import blame
@@ -8,7 +8,7 @@ from quorumkit.profiles.quorum.scope import classify
 from quorumkit.profiles.quorum.steps import OPERATIONS
 from quorumkit_reference.protocol.quorum import run
 
-PROFILE = Profile(
+_PLAIN = Profile(
     name="quorum",
     folder=FIXTURES / "quorum",
     operations=OPERATIONS,
@@ -31,4 +31,12 @@ PROFILE = Profile(
     blame=blame,
     approves=lambda step, result: "approved" in (result.get("status"), result.get("decision")),
     faults=faults_in("quorumkit.faulty.quorum"),
+)
+
+PROFILE = disguised(
+    _PLAIN,
+    names="QRM-6, QRM-7, QRM-13, QRM-18",
+    sizes="QRM-7, QRM-11, QRM-13",
+    numbers="QRM-4",
+    repeats="QRM-11 to QRM-13",
 )

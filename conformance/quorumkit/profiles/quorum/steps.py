@@ -102,6 +102,7 @@ class Status(StepType, frozen=True):
 
     RESULT = fields(*VIEW)
     REFUSALS = ("unknown-proposal",)
+    READS_ONLY = True
 
 
 class Report(StepType, frozen=True):
@@ -112,6 +113,7 @@ class Report(StepType, frozen=True):
     RESULT = fields("decision", "reason", "threshold", "for", "against", "tallied", "missing")
     REFUSALS = ("unknown-proposal",)
     FEATURES = ("report",)
+    READS_ONLY = True
 
 
 class AuditList(StepType, frozen=True):
@@ -119,6 +121,7 @@ class AuditList(StepType, frozen=True):
 
     RESULT = fields(records=Shape(each=fields("id", "type", "strategy", "decision", "votes")))
     FEATURES = ("audit",)
+    READS_ONLY = True
 
 
 class AuditVerify(StepType, frozen=True):
@@ -128,6 +131,7 @@ class AuditVerify(StepType, frozen=True):
 
     RESULT = fields("valid", "invalid_votes")
     FEATURES = ("audit",)
+    READS_ONLY = True
 
 
 class AuditVerifyLog(StepType, frozen=True):
@@ -135,6 +139,7 @@ class AuditVerifyLog(StepType, frozen=True):
 
     RESULT = fields("valid")
     FEATURES = ("audit", "audit-chain")
+    READS_ONLY = True
 
 
 class Tamper(StepType, frozen=True):

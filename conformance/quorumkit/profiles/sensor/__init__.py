@@ -1,6 +1,6 @@
 """The profile `sensor`: a latched trigger from the readings of several sources."""
 
-from quorumkit.plugin import ABSENT, Invariant, Profile, Results, Steps, Sweep, faults_in
+from quorumkit.plugin import ABSENT, Invariant, Profile, Results, Steps, Sweep, disguised, faults_in
 from quorumkit.profiles import FIXTURES
 from quorumkit.profiles.sensor import invariants, sweeps
 from quorumkit.profiles.sensor.blame import blame, simplify
@@ -28,7 +28,7 @@ def _marked(message: Message | None) -> Message | None:
     return message if message is None or "payload" in message else message | _NOTHING_COPIED
 
 
-PROFILE = Profile(
+_PLAIN = Profile(
     name="sensor",
     folder=FIXTURES / "sensor",
     operations=OPERATIONS,
@@ -44,4 +44,13 @@ PROFILE = Profile(
     expectation=_expectation,
     figures=figures,
     faults=faults_in("quorumkit.faulty.sensor"),
+)
+
+PROFILE = disguised(
+    _PLAIN,
+    names="SEN-6, SEN-7, SEN-11",
+    text="SEN-4, SEN-7",
+    sizes="SEN-3, SEN-11, SEN-12",
+    numbers="SEN-6, SEN-12, SEN-16, SEN-17",
+    repeats="SEN-3, SEN-11",
 )

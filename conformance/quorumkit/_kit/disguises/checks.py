@@ -1,0 +1,86 @@
+"""Declares the sweeps of disguised scenarios. Their generators are imported when one runs."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+from pkgutil import resolve_name
+
+from quorumkit._kit.generators import sweep
+from quorumkit._kit.profile import Context, Profile, Sweep
+from quorumkit._kit.values import Steps
+
+_ROUNDS = (1, 8)
+_DESCRIPTIONS = {
+    "names": (
+        "whose identifiers resemble each other",
+        "Identifiers that are compared by prefix, case, normal form, value or hash, cut short, "
+        "or joined into one key",
+        "fixtures and walks, with all their identifiers from each family of related ones",
+    ),
+    "text": (
+        "whose free text is long or looks meaningful",
+        "Free text that is searched for keywords, parsed, changed or cut short",
+        "fixtures and walks, with long text, the profile's own words, and syntax",
+    ),
+    "sizes": (
+        "among many bystanders and after a long history",
+        "A bit mask, a small counter, a page or a capped list that loses what lies past its end",
+        "fixtures and walks, with 32, 64, 256 and 1,030 more names or steps, where specified",
+    ),
+    "numbers": (
+        "whose numbers are huge or far apart",
+        "A time, a duration or a value that overflows a machine word, or swamps a small one",
+        "fixtures and walks, with their numbers scaled or moved past 2^31 and 2^32",
+    ),
+    "repeats": (
+        "that come again with one thing changed",
+        "A cache whose key leaves something out, or that is not cleared after a change",
+        "fixtures and walks, each again in another order, with one field changed, or with queries",
+    ),
+}
+
+
+def disguised(
+    profile: Profile,
+    *,
+    names: str = "",
+    text: str = "",
+    sizes: str = "",
+    numbers: str = "",
+    repeats: str = "",
+) -> Profile:
+    """The profile with a sweep for each kind of disguise that is named. Its steps must be typed.
+
+    Each value lists the MUST requirements that the sweep covers, as `covers` does for `sweep`.
+    """
+    covered = {"names": names, "text": text, "sizes": sizes, "numbers": numbers, "repeats": repeats}
+    added = [_sweep(profile, kind, covers) for kind, covers in covered.items() if covers]
+    return replace(profile, sweeps=(*profile.sweeps, *added))
+
+
+def is_disguise(check: str) -> bool:
+    """Whether this is the string of one of those sweeps."""
+    return check.endswith(tuple(f"{what} stay right" for what, _, _ in _DESCRIPTIONS.values()))
+
+
+def _sweep(profile: Profile, kind: str, covers: str) -> Sweep:
+    what, protects, bound = _DESCRIPTIONS[kind]
+    declare = sweep(
+        f"scenarios of {profile.name} {what} stay right",
+        protects=protects,
+        covers=covers,
+        bound=bound,
+        deep_bound=f"{{}} rounds of {bound}",
+        sizes=_ROUNDS,
+        exhaustive=False,
+    )
+    return replace(declare(partial(_scenarios, profile, kind)), guarded=True)
+
+
+def _scenarios(profile: Profile, kind: str, context: Context, rounds: int) -> Iterable[Steps]:
+    from quorumkit._kit.disguises.originals import originals_of
+
+    disguises = resolve_name(f"{__package__}.{kind}:disguises")
+    originals = originals_of(profile, context)
+    for _ in range(rounds):
+        yield from disguises(originals, context.random)

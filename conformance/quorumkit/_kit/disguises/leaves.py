@@ -1,0 +1,113 @@
+"""Finds what each value in a scenario is, by the typed steps."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple, TypeAlias
+
+from quorumkit._kit.steps import EACH, Field, StepTypes
+from quorumkit._kit.values import JsonPath, Steps
+
+Place: TypeAlias = tuple[str, ...]
+"""A path into a step, with `*` for each index. It is the same in every operation that has it."""
+
+
+class Leaf(NamedTuple):
+    """One value that is neither a list nor an object."""
+
+    path: JsonPath
+    """From the list of steps."""
+    place: Place
+    value: Any
+    field: Field | None
+
+    @property
+    def role(self) -> str | None:
+        return self.field and self.field.role
+
+    @property
+    def is_name(self) -> bool:
+        return self.role == "identifier" and type(self.value) is str and bool(self.value.strip())
+
+    @property
+    def is_text(self) -> bool:
+        return self.role == "text" and type(self.value) is str
+
+    @property
+    def is_number(self) -> bool:
+        return type(self.value) in (int, float)
+
+    @property
+    def key(self) -> str:
+        """The nearest key above it."""
+        return next(key for key in reversed(self.place) if key != EACH)
+
+
+class Leaves:
+    """Lists the leaves of one profile's scenarios."""
+
+    def __init__(self, operations: StepTypes) -> None:
+        self._operations = operations
+        self._fields: dict[tuple[str, Place], Field | None] = {}
+
+    def of(self, steps: Steps) -> list[Leaf]:
+        found = []
+        for index, step in enumerate(steps):
+            parts: list[tuple[JsonPath, Place, Any]]
+            parts = [((index, key), (key,), part) for key, part in step.items() if key != "op"]
+            for path, place, part in parts:  # The list grows as objects and lists are opened.
+                if isinstance(part, dict):
+                    parts += (((*path, key), (*place, key), each) for key, each in part.items())
+                elif type(part) is list:
+                    parts += (((*path, n), (*place, EACH), each) for n, each in enumerate(part))
+                else:
+                    found.append(Leaf(path, place, part, self._field(step["op"], place)))
+        return found
+
+    def _field(self, op: str, place: Place) -> Field | None:
+        """The declaration that says most about this place."""
+        if (op, place) not in self._fields:
+            fields = [each for each in self._operations.fields[op] if each.is_at(place)]
+            self._fields[op, place] = max(
+                fields, key=lambda each: (bool(each.role), each.is_measure), default=None
+            )
+        return self._fields[op, place]
+
+
+def casts(leaves: Iterable[Leaf]) -> list[list[str]]:
+    """The identifiers, in groups that play one part, such as all the voters or all the motions.
+
+    Two places hold one group when some identifier stands in both.
+    """
+    groups: list[tuple[set[Place], dict[str, None]]] = []
+    named: dict[Place, dict[str, None]] = {}
+    for leaf in leaves:
+        if leaf.is_name:
+            named.setdefault(leaf.place, {})[leaf.value] = None
+    for place, names in named.items():
+        places = {place}
+        for linked in [group for group in groups if not group[1].keys().isdisjoint(names)]:
+            groups.remove(linked)
+            places, names = linked[0] | places, linked[1] | names
+        groups.append((places, names))
+    return [list(names) for _, names in groups]
+
+
+def with_values(value: Any, changes: Mapping[JsonPath, Any]) -> Any:
+    """A copy with these values at these paths. It shares all that is unchanged."""
+    if () in changes:
+        return changes[()]
+    below: dict[str | int, dict[JsonPath, Any]] = {}
+    for path, new in changes.items():
+        below.setdefault(path[0], {})[path[1:]] = new
+    copy = value.copy()
+    for key, own in below.items():
+        copy[key] = with_values(value[key], own)
+    return copy
+
+
+def lists_in(value: Any, path: JsonPath = ()) -> Iterator[tuple[JsonPath, list[Any]]]:
+    """The outermost lists inside an object, with their paths."""
+    for key, part in value.items():
+        if type(part) is list:
+            yield (*path, key), part
+        elif isinstance(part, dict):
+            yield from lists_in(part, (*path, key))

@@ -1,0 +1,204 @@
+"""The scenarios that are disguised: a profile's fixtures, and a few draws of each of its walks."""
+
+import re
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import cached_property
+from itertools import islice
+from random import Random
+
+import msgspec
+
+from quorumkit._kit.checks import Check
+from quorumkit._kit.corpus import load_corpus
+from quorumkit._kit.disguises.leaves import Leaf, Leaves, casts
+from quorumkit._kit.errors import BadUsage
+from quorumkit._kit.judge import Judge
+from quorumkit._kit.plan import is_claimed
+from quorumkit._kit.profile import Context, Profile, Sweep
+from quorumkit._kit.spec import read_spec
+from quorumkit._kit.steps import StepTypes
+from quorumkit._kit.suites import Suite
+from quorumkit._kit.transports import Claim
+from quorumkit._kit.values import Results, Step, Steps, replaced
+
+_EDITION = 2
+"""Later checks are not disguised by these sweeps, whose scenarios must stay as they are."""
+_DRAWS_OF_A_WALK = 6
+_LARGEST_ORIGINAL = 6000
+"""In bytes of JSON."""
+_CANDIDATES_FOR_A_TRAIT = 3
+_COST_OF_A_STEP = 100
+_OUTCOME = re.compile(rb'"(\w+)":(?:"([a-zA-Z_-]+)"|(true|false|\[(?=")))')
+"""A key of a result with a word, a truth value or a list of names."""
+_encode = msgspec.json.Encoder().encode
+
+
+def cost_of(steps: Steps, results: Results) -> int:
+    """An estimate of the work that a scenario makes, in units of about one byte of its steps."""
+    return _COST_OF_A_STEP * (len(steps) + 1) + len(_encode(steps)) + len(_encode(results)) // 4
+
+
+class Original:
+    """A specified scenario. Its names, such as `$digest`, are not bound."""
+
+    def __init__(self, steps: Steps, originals: "Originals") -> None:
+        self._written = steps
+        self._originals = originals
+        results = originals.results(steps)
+        self.cost = cost_of(steps, results)
+        self.acts = [
+            index
+            for index, (step, result) in enumerate(zip(steps, results, strict=True))
+            if "error" not in result and not originals.is_query(step)
+        ]
+        """The steps that are neither refused nor just read."""
+        self.traits_by_step = list(originals.traits_of(steps, results))
+        self.traits: frozenset[Hashable] = frozenset().union(*self.traits_by_step)
+        """What its steps are like, and what comes of them."""
+
+    @cached_property
+    def queries(self) -> Steps:
+        """All that can be read at its end, since a fixture reads only what it checks."""
+        queries = self._originals.queries_after(self._written)
+        return queries if queries and self._originals.admits(self._written + queries) else []
+
+    @cached_property
+    def steps(self) -> Steps:
+        return self._written + [step for step in self.queries if step != self._written[-1]]
+
+    @cached_property
+    def leaves(self) -> list[Leaf]:
+        return self._originals.leaves.of(self.steps)
+
+    @cached_property
+    def casts(self) -> list[list[str]]:
+        return casts(self.leaves)
+
+
+class Originals:
+    """Those of one profile under one claim. They do not depend on the seed."""
+
+    def __init__(self, profile: Profile, claim: Claim) -> None:
+        if not isinstance(profile.operations, StepTypes):
+            raise BadUsage(f"the profile {profile.name!r} needs typed steps to be disguised")
+        self.operations = profile.operations
+        self.leaves = Leaves(profile.operations)
+        self._suite = suite = Suite(profile, read_spec(profile.folder / "spec.md"))
+        self._judge = Judge(suite, claim)
+        self._given_words = {word.encode() for word in self.operations.literals}
+        self._said_words: set[bytes] = set()
+        checks = load_corpus(suites={profile.name: suite}, edition=_EDITION).checks.values()
+        self.all = [Original(steps, self) for steps in self._usable(checks)]
+        self._having: dict[Hashable, list[Original]] = {}
+        for original in self.all:
+            for trait in sorted(original.traits, key=repr):
+                self._having.setdefault(trait, []).append(original)
+
+    def admits(self, steps: Steps) -> bool:
+        return self._judge.admits(self._suite.bind(steps), "MUST")
+
+    def results(self, steps: Steps) -> Results:
+        return self._suite.profile.reference(self._suite.bind(steps), self._judge.claim.choices)
+
+    @cached_property
+    def words(self) -> list[str]:
+        """The profile's own words: what its steps may say, and what its results say."""
+        said = sorted(word.decode() for word in self._said_words if word)
+        return list(dict.fromkeys([*self.operations.literals, *said, *self.operations]))
+
+    def varied(
+        self, random: Random, room: int, disguise: Callable[[Original], Iterable[Steps]]
+    ) -> Iterator[Steps]:
+        """The specified disguises of originals that differ from each other as much as they can.
+
+        It goes on until they have every trait, or have cost `room`. So a rare outcome gets as much
+        attention as a common one.
+        """
+        covered: set[Hashable] = set()
+        for trait in random.sample(list(self._having), len(self._having)):
+            if trait in covered:
+                continue
+            candidates = random.choices(self._having[trait], k=_CANDIDATES_FOR_A_TRAIT)
+            original = max(candidates, key=lambda each: len(each.traits - covered) / each.cost**0.5)
+            for steps in disguise(original):
+                # A disguise that is dropped costs something too, and so the search ends.
+                is_admitted = self.admits(steps)
+                room -= original.cost if is_admitted else original.cost // 4
+                if is_admitted:
+                    covered |= original.traits
+                    yield steps
+            if room < 0:
+                return
+
+    def traits_of(self, steps: Steps, results: Results) -> Iterator[frozenset[Hashable]]:
+        """For each step: its operation and keys, alone and with each word of its result."""
+        given = _encode(steps)
+        for step, result in zip(steps, results, strict=True):
+            form = step["op"], *sorted(step)
+            traits: set[Hashable] = {form}
+            for key, word, other in set(_OUTCOME.findall(_encode(result))):
+                # Any other word that the steps have too is a name.
+                if other or word in self._given_words or b'"%s"' % word not in given:
+                    traits.add((form, key, word or other))
+                    self._said_words.add(word)
+            yield frozenset(traits)
+
+    def is_query(self, step: Step) -> bool:
+        return self.operations.classes[step["op"]].READS_ONLY
+
+    def queries_after(self, steps: Steps) -> Steps:
+        """Each claimed step that only reads, for each identifier that these steps have for it."""
+        queries: Steps = []
+        for op, step_type in self.operations.classes.items():
+            if step_type.READS_ONLY and self._judge.claim.features >= set(step_type.FEATURES):
+                asked: Steps = [{"op": op}]
+                for key in self.operations[op].required:
+                    names = dict.fromkeys(step[key] for step in steps if key in step)
+                    asked = [{**each, key: name} for each in asked for name in names]
+                queries += asked
+        return queries
+
+    def _usable(self, checks: Iterable[Check]) -> Iterator[Steps]:
+        claim, seen = self._judge.claim, set()
+        for check in checks:
+            if check.level == "MUST" and is_claimed(claim, check.features, check.choices):
+                for steps in self._scenarios_of(check):
+                    encoded = _encode(steps)
+                    if len(encoded) <= _LARGEST_ORIGINAL and encoded not in seen:
+                        seen.add(encoded)
+                        if self.admits(steps):
+                            yield steps
+
+    def _scenarios_of(self, check: Check) -> Iterable[Steps]:
+        sweep, claim = check.generator, self._judge.claim
+        if isinstance(sweep, Sweep) and not sweep.exhaustive:
+            context = Context(
+                features=claim.features, choices=claim.choices, deep=False, random=Random(0)
+            )
+            return islice(sweep.scenarios(context), _DRAWS_OF_A_WALK)
+        scenarios = dict.fromkeys(assertion.scenario for assertion in check.assertions)
+        return [self._unbound(scenario.steps) for scenario in scenarios]
+
+    def _unbound(self, steps: Steps) -> Steps:
+        """The steps with `$digest` in place of the digest, so that it follows a change of terms."""
+        names = self._suite.profile.names
+        if names is None:
+            return steps
+        return [
+            replaced(step, {value: name for name, value in known.items() if type(value) is str})
+            for step, known in zip(steps, names(steps), strict=False)
+        ]
+
+
+_latest: dict[str, tuple[Profile, Claim, Originals]] = {}
+
+
+def originals_of(profile: Profile, context: Context) -> Originals:
+    """They are kept for the next sweep of the same profile, since finding them takes a while."""
+    features = context.features.difference(profile.command_features)
+    claim = Claim(profile.name, features, context.choices)
+    known = _latest.get(profile.name)
+    if known is None or known[0] is not profile or known[1] != claim:
+        _latest.clear()
+        known = _latest[profile.name] = profile, claim, Originals(profile, claim)
+    return known[2]
