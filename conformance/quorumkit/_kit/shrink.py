@@ -16,7 +16,7 @@ from quorumkit._kit.judge import Judge
 from quorumkit._kit.oracles import Oracle
 from quorumkit._kit.session import GaveUp, Session
 from quorumkit._kit.steps import Field, StepTypes
-from quorumkit._kit.values import JsonPath, Results, Steps, parts_of, replaced
+from quorumkit._kit.values import JsonPath, Results, Steps, parts_of, replaced, without_names
 
 # Effort is counted, never timed, so that the result is the same on every machine.
 _EFFORT = 3_000_000
@@ -123,10 +123,10 @@ def _without_identifiers(steps: Steps) -> Iterator[Steps]:
     keyed = {part for path, part in parts_of(steps) if type(part) is str and len(path) > 2}
     names = [name for name in names if name in listed] or [name for name in names if name in keyed]
     for kept in _without_runs(names):
-        yield _without(steps, set(names) - set(kept))
+        yield without_names(steps, set(names) - set(kept))
     ends = names if len(names) <= _FEW else names[: _FEW // 2] + names[-_FEW // 2 :]
     for size in (2, 3):
-        yield from (_without(steps, set(group)) for group in combinations(ends, size))
+        yield from (without_names(steps, set(group)) for group in combinations(ends, size))
 
 
 def _without_parts(steps: Steps) -> Iterator[Steps]:
@@ -212,17 +212,3 @@ def _with(value: Any, path: JsonPath, part: Any) -> Any:
     copy = value.copy()
     copy[path[0]] = _with(value[path[0]], path[1:], part)
     return copy
-
-
-def _without(value: Any, names: set[str]) -> Any:
-    """Drops from every list the names, and the objects that have one as a value."""
-
-    def mentions(element: Any) -> bool:
-        parts = element.values() if isinstance(element, dict) else (element,)
-        return any(type(part) is str and part in names for part in parts)
-
-    if isinstance(value, dict):
-        return {key: _without(part, names) for key, part in value.items()}
-    if type(value) is list:
-        return [_without(element, names) for element in value if not mentions(element)]
-    return value

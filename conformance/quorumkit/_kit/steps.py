@@ -103,6 +103,12 @@ class Field(NamedTuple):
         """Whether a number here may have a fraction."""
         return isinstance(self.type, types.FloatType) or "is_payload" in self.notes
 
+    @property
+    def words(self) -> list[str]:
+        """The fixed set of words that it takes, if it has one."""
+        values = self.type.values if isinstance(self.type, types.LiteralType) else ()
+        return [value for value in values if isinstance(value, str)]
+
     def values_in(self, steps: list[Any]) -> list[Any]:
         """The values that these steps hold at this place. The steps may be any JSON."""
         values = steps
@@ -159,11 +165,8 @@ class StepTypes(Mapping[str, Operation]):
     @cached_property
     def literals(self) -> list[str]:
         """The words that those places take."""
-        sets = (f.type for each in self.fields.values() for f in each)
-        words = (
-            word for each in sets if isinstance(each, types.LiteralType) for word in each.values
-        )
-        return list(dict.fromkeys(word for word in words if isinstance(word, str)))
+        fields = (field for each in self.fields.values() for field in each)
+        return list(dict.fromkeys(word for field in fields for word in field.words))
 
 
 def unwrapped(info: types.Type) -> tuple[types.Type, dict[str, Any]]:

@@ -50,6 +50,20 @@ def without(mapping: Mapping[str, Any], key: str) -> dict[str, Any]:
     return {other: value for other, value in mapping.items() if other != key}
 
 
+def without_names(value: Any, names: set[str]) -> Any:
+    """A copy whose lists lack the names, and the objects that have one as a value."""
+
+    def mentions(element: Any) -> bool:
+        parts = element.values() if isinstance(element, dict) else (element,)
+        return any(type(part) is str and part in names for part in parts)
+
+    if isinstance(value, dict):
+        return {key: without_names(part, names) for key, part in value.items()}
+    if type(value) is list:
+        return [without_names(element, names) for element in value if not mentions(element)]
+    return value
+
+
 def is_integer(value: object) -> TypeGuard[int]:
     """Whether every JSON reader takes the value for this integer. 2.0 and `true` are not one."""
     return type(value) is int and abs(value) <= LARGEST_INTEGER

@@ -25,7 +25,7 @@ _DESCRIPTIONS = {
     "sizes": (
         "among many bystanders and after a long history",
         "A bit mask, a small counter, a page or a capped list that loses what lies past its end",
-        "fixtures and walks, with 32, 64, 256 and 1,030 more names or steps, where specified",
+        "fixtures and walks, with 64, 128, 256 or 1,024 more names or steps, where specified",
     ),
     "numbers": (
         "whose numbers are huge or far apart",
@@ -78,9 +78,9 @@ def _sweep(profile: Profile, kind: str, covers: str) -> Sweep:
 
 
 def _scenarios(profile: Profile, kind: str, context: Context, rounds: int) -> Iterable[Steps]:
-    from quorumkit._kit.disguises.originals import originals_of
+    from quorumkit._kit.disguises.material import material_of
 
     disguises = resolve_name(f"{__package__}.{kind}:disguises")
-    originals = originals_of(profile, context)
+    material = material_of(profile, context)
     for _ in range(rounds):
-        yield from disguises(originals, context.random)
+        yield from disguises(material, context.random)

@@ -20,6 +20,10 @@ class Leaf(NamedTuple):
     field: Field | None
 
     @property
+    def step(self) -> int:
+        return int(self.path[0])
+
+    @property
     def role(self) -> str | None:
         return self.field and self.field.role
 

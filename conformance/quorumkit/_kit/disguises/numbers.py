@@ -5,8 +5,10 @@ from functools import partial
 from random import Random
 from typing import TypeAlias
 
+from quorumkit._kit.disguises.contrasts import Contrast
 from quorumkit._kit.disguises.leaves import Leaf, with_values
-from quorumkit._kit.disguises.originals import Original, Originals
+from quorumkit._kit.disguises.material import Material
+from quorumkit._kit.disguises.originals import Original
 from quorumkit._kit.values import Steps
 
 _Disguise: TypeAlias = Callable[[Random, Original], Iterator[Steps]]
@@ -18,17 +20,19 @@ _FACTORS = (2**8, 2**16, 2**22, 2**31, 2**32)
 _OUTLIERS = (2**32 - 1, -(2**40), 2**53 - 1, 1e20)
 
 
-def disguises(originals: Originals, random: Random) -> Iterator[Steps]:
+def disguises(material: Material, random: Random) -> Iterator[Steps]:
     ways: list[_Disguise] = [
         *(partial(_scaled, _times, factor) for factor in _FACTORS),
         *(partial(_scaled, _values, factor) for factor in (2**-30, 2**31, 2**60)),
-        *(partial(_later, originals, end) for end in _ENDS),
+        *(partial(_later, material, end) for end in _ENDS),
         *(partial(_shifted, end) for end in (2**24, 2**31, 2**32, -(2**32))),
-        *(partial(_one_field_raised, end) for end in (2**8, 2**16, 2**31, 2**32, 2**48)),
         *(partial(_after_an_outlier, outlier) for outlier in _OUTLIERS),
     ]
     for way in ways:
-        yield from originals.varied(random, _ROOM, partial(way, random))
+        yield from material.all.disguised(random, _ROOM, partial(way, random))
+    integers = material.contrasts_at(lambda leaf: type(leaf.value) is int)
+    for end in (2**8, 2**16, 2**31, 2**32, 2**48):
+        yield from integers.disguised(random, 2 * _ROOM, partial(_one_raised, end))
 
 
 def _times(original: Original) -> list[Leaf]:
@@ -73,7 +77,7 @@ def _shifted(end: int, random: Random, original: Original) -> Iterator[Steps]:
         yield _changed(original, leaves, lambda number: number + offset)
 
 
-def _later(originals: Originals, end: int, random: Random, original: Original) -> Iterator[Steps]:
+def _later(material: Material, end: int, random: Random, original: Original) -> Iterator[Steps]:
     """All happens so much later that the clock passes `end` in the middle of the scenario."""
     times = _times(original)
     if not times:
@@ -81,7 +85,7 @@ def _later(originals: Originals, end: int, random: Random, original: Original) -
     offset = end - int(random.choice(times).value * random.choice((0.5, 1))) - random.randint(0, 1)
     instants = [leaf for leaf in times if leaf.role == "time"]
     steps = _changed(original, instants, lambda number: number + offset)
-    for op, fields in originals.operations.fields.items():
+    for op, fields in material.operations.fields.items():
         # An operation that takes only a duration lets that time pass.
         if [field.role for field in fields] == ["duration"]:
             steps = [steps[0], {"op": op, fields[0].path[0]: offset}, *steps[1:]]
@@ -89,21 +93,19 @@ def _later(originals: Originals, end: int, random: Random, original: Original) -
     yield steps
 
 
-def _one_field_raised(end: int, random: Random, original: Original) -> Iterator[Steps]:
-    """Cut to a machine word, the number would be as it was, or negative."""
-    places: dict[object, list[Leaf]] = {}
-    for leaf in original.leaves:
-        if type(leaf.value) is int and leaf.field:
-            places.setdefault(leaf.place, []).append(leaf)
-    for leaves in places.values():
-        yield _changed(original, [random.choice(leaves)], lambda number: number + end)
+def _one_raised(end: int, contrast: Contrast) -> Iterator[Steps]:
+    """Cut to a machine word, the number would be negative, or as it is in one of the two twins."""
+    leaf = contrast.leaf
+    assert leaf
+    for number in (leaf.value, contrast.other):
+        yield with_values(contrast.original.steps, {leaf.path: _within_bounds(leaf, number + end)})
 
 
 def _after_an_outlier(outlier: float, random: Random, original: Original) -> Iterator[Steps]:
     """A step comes first with a huge value, and then with one that a running sum would lose."""
-    if leaves := [leaf for leaf in _values(original) if leaf.path[0]]:
+    if leaves := [leaf for leaf in _values(original) if leaf.step]:
         leaf = random.choice(leaves)
-        index = int(leaf.path[0])
+        index = leaf.step
         huge = with_values(original.steps, {leaf.path: outlier})
         small = with_values(original.steps, {leaf.path: leaf.value + 0.1})
         yield huge[: index + 1] + small[index:]

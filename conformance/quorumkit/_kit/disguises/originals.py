@@ -1,9 +1,9 @@
 """The scenarios that are disguised: a profile's fixtures, and a few draws of each of its walks."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from random import Random
 
 import msgspec
@@ -11,6 +11,7 @@ import msgspec
 from quorumkit._kit.checks import Check
 from quorumkit._kit.corpus import load_corpus
 from quorumkit._kit.disguises.leaves import Leaf, Leaves, casts
+from quorumkit._kit.disguises.variety import Variety
 from quorumkit._kit.errors import BadUsage
 from quorumkit._kit.judge import Judge
 from quorumkit._kit.plan import is_claimed
@@ -24,9 +25,8 @@ from quorumkit._kit.values import Results, Step, Steps, replaced
 _EDITION = 2
 """Later checks are not disguised by these sweeps, whose scenarios must stay as they are."""
 _DRAWS_OF_A_WALK = 6
-_LARGEST_ORIGINAL = 6000
+_LARGEST_ORIGINAL = 5000
 """In bytes of JSON."""
-_CANDIDATES_FOR_A_TRAIT = 3
 _COST_OF_A_STEP = 100
 _OUTCOME = re.compile(rb'"(\w+)":(?:"([a-zA-Z_-]+)"|(true|false|\[(?=")))')
 """A key of a result with a word, a truth value or a list of names."""
@@ -53,18 +53,14 @@ class Original:
         ]
         """The steps that are neither refused nor just read."""
         self.traits_by_step = list(originals.traits_of(steps, results))
-        self.traits: frozenset[Hashable] = frozenset().union(*self.traits_by_step)
-        """What its steps are like, and what comes of them."""
-
-    @cached_property
-    def queries(self) -> Steps:
-        """All that can be read at its end, since a fixture reads only what it checks."""
-        queries = self._originals.queries_after(self._written)
-        return queries if queries and self._originals.admits(self._written + queries) else []
+        self.traits = list(dict.fromkeys(chain.from_iterable(reversed(self.traits_by_step))))
 
     @cached_property
     def steps(self) -> Steps:
-        return self._written + [step for step in self.queries if step != self._written[-1]]
+        """They end by reading all that can be read, since a fixture reads only what it checks."""
+        queries = self._originals.queries_after(self._written)
+        steps = self._written + [step for step in queries if step != self._written[-1]]
+        return steps if not queries or self._originals.admits(steps) else self._written
 
     @cached_property
     def leaves(self) -> list[Leaf]:
@@ -73,6 +69,9 @@ class Original:
     @cached_property
     def casts(self) -> list[list[str]]:
         return casts(self.leaves)
+
+    def cast_of(self, name: str) -> list[str]:
+        return next(cast for cast in self.casts if name in cast)
 
 
 class Originals:
@@ -88,17 +87,16 @@ class Originals:
         self._given_words = {word.encode() for word in self.operations.literals}
         self._said_words: set[bytes] = set()
         checks = load_corpus(suites={profile.name: suite}, edition=_EDITION).checks.values()
-        self.all = [Original(steps, self) for steps in self._usable(checks)]
-        self._having: dict[Hashable, list[Original]] = {}
-        for original in self.all:
-            for trait in sorted(original.traits, key=repr):
-                self._having.setdefault(trait, []).append(original)
+        self.all = Variety((Original(each, self) for each in self._usable(checks)), self.admits)
+
+    def bound(self, steps: Steps) -> Steps:
+        return self._suite.bind(steps)
 
     def admits(self, steps: Steps) -> bool:
-        return self._judge.admits(self._suite.bind(steps), "MUST")
+        return self._judge.admits(self.bound(steps), "MUST")
 
     def results(self, steps: Steps) -> Results:
-        return self._suite.profile.reference(self._suite.bind(steps), self._judge.claim.choices)
+        return self._suite.profile.reference(self.bound(steps), self._judge.claim.choices)
 
     @cached_property
     def words(self) -> list[str]:
@@ -106,42 +104,18 @@ class Originals:
         said = sorted(word.decode() for word in self._said_words if word)
         return list(dict.fromkeys([*self.operations.literals, *said, *self.operations]))
 
-    def varied(
-        self, random: Random, room: int, disguise: Callable[[Original], Iterable[Steps]]
-    ) -> Iterator[Steps]:
-        """The specified disguises of originals that differ from each other as much as they can.
-
-        It goes on until they have every trait, or have cost `room`. So a rare outcome gets as much
-        attention as a common one.
-        """
-        covered: set[Hashable] = set()
-        for trait in random.sample(list(self._having), len(self._having)):
-            if trait in covered:
-                continue
-            candidates = random.choices(self._having[trait], k=_CANDIDATES_FOR_A_TRAIT)
-            original = max(candidates, key=lambda each: len(each.traits - covered) / each.cost**0.5)
-            for steps in disguise(original):
-                # A disguise that is dropped costs something too, and so the search ends.
-                is_admitted = self.admits(steps)
-                room -= original.cost if is_admitted else original.cost // 4
-                if is_admitted:
-                    covered |= original.traits
-                    yield steps
-            if room < 0:
-                return
-
-    def traits_of(self, steps: Steps, results: Results) -> Iterator[frozenset[Hashable]]:
-        """For each step: its operation and keys, alone and with each word of its result."""
+    def traits_of(self, steps: Steps, results: Results) -> Iterator[list[Hashable]]:
+        """For each step: its operation and keys, with each word of its result, and alone."""
         given = _encode(steps)
         for step, result in zip(steps, results, strict=True):
             form = step["op"], *sorted(step)
-            traits: set[Hashable] = {form}
-            for key, word, other in set(_OUTCOME.findall(_encode(result))):
+            traits: list[Hashable] = []
+            for key, word, other in dict.fromkeys(_OUTCOME.findall(_encode(result))):
                 # Any other word that the steps have too is a name.
                 if other or word in self._given_words or b'"%s"' % word not in given:
-                    traits.add((form, key, word or other))
+                    traits.append((form, key, word or other))
                     self._said_words.add(word)
-            yield frozenset(traits)
+            yield [*traits, form]
 
     def is_query(self, step: Step) -> bool:
         return self.operations.classes[step["op"]].READS_ONLY
@@ -166,8 +140,8 @@ class Originals:
                     encoded = _encode(steps)
                     if len(encoded) <= _LARGEST_ORIGINAL and encoded not in seen:
                         seen.add(encoded)
-                        if self.admits(steps):
-                            yield steps
+                        if self._judge.admits(self.bound(steps), "MUST"):
+                            yield self._unbound(steps)
 
     def _scenarios_of(self, check: Check) -> Iterable[Steps]:
         sweep, claim = check.generator, self._judge.claim
@@ -176,8 +150,7 @@ class Originals:
                 features=claim.features, choices=claim.choices, deep=False, random=Random(0)
             )
             return islice(sweep.scenarios(context), _DRAWS_OF_A_WALK)
-        scenarios = dict.fromkeys(assertion.scenario for assertion in check.assertions)
-        return [self._unbound(scenario.steps) for scenario in scenarios]
+        return (assertion.scenario.steps for assertion in check.assertions)
 
     def _unbound(self, steps: Steps) -> Steps:
         """The steps with `$digest` in place of the digest, so that it follows a change of terms."""
@@ -188,17 +161,3 @@ class Originals:
             replaced(step, {value: name for name, value in known.items() if type(value) is str})
             for step, known in zip(steps, names(steps), strict=False)
         ]
-
-
-_latest: dict[str, tuple[Profile, Claim, Originals]] = {}
-
-
-def originals_of(profile: Profile, context: Context) -> Originals:
-    """They are kept for the next sweep of the same profile, since finding them takes a while."""
-    features = context.features.difference(profile.command_features)
-    claim = Claim(profile.name, features, context.choices)
-    known = _latest.get(profile.name)
-    if known is None or known[0] is not profile or known[1] != claim:
-        _latest.clear()
-        known = _latest[profile.name] = profile, claim, Originals(profile, claim)
-    return known[2]

@@ -1,112 +1,96 @@
 """Sends a scenario and then a near twin, so that a cache gives the first one's answer again."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from functools import partial
 from random import Random
-from typing import Any, TypeAlias
+from typing import Any
 
-from quorumkit._kit.disguises.leaves import Place, lists_in, with_values
-from quorumkit._kit.disguises.originals import Original, Originals
-from quorumkit._kit.values import Steps, replaced, without
+from quorumkit._kit.disguises.contrasts import Contrast
+from quorumkit._kit.disguises.leaves import lists_in, with_values
+from quorumkit._kit.disguises.material import Material
+from quorumkit._kit.disguises.originals import Original
+from quorumkit._kit.disguises.variety import Variety
+from quorumkit._kit.values import Steps, replaced, without, without_names
 
-_Twin: TypeAlias = Callable[[Random, Original], Steps | None]
-
-_ROOM = 40_000
-_TRIES = 4
-"""To find a change that matters to the results."""
-
-
-def disguises(originals: Originals, random: Random) -> Iterator[Steps]:
-    seen = _values_by_place(originals, random)
-    twins: list[_Twin] = [_reordered, _recast, _with_a_key_less]
-    twins += [partial(_with_another_value, place, values) for place, values in seen.items()]
-    for twin in twins:
-        room = _ROOM if twin in twins[:3] else 6 * _ROOM // len(seen)
-        yield from originals.varied(random, room, partial(_with_twin, originals, twin, random))
-    yield from originals.varied(random, 2 * _ROOM, partial(_polled, originals))
+_ROOM = 50_000
+_SEPARATORS = ("", ",", "|", " ")
 
 
-def _with_twin(
-    originals: Originals, twin: _Twin, random: Random, original: Original
-) -> Iterator[Steps]:
-    steps, results = original.steps, None
-    changed = None
-    for _ in range(_TRIES):
-        if (candidate := twin(random, original)) is None:
-            return
-        if originals.admits(candidate):
-            changed, results = candidate, results or originals.results(steps)
-            if twin is _reordered or originals.results(candidate) != results:
-                break
-    if changed is None:
-        return
+def disguises(material: Material, random: Random) -> Iterator[Steps]:
+    contrasts = Variety(material.contrasts, material.admits)
+    yield from contrasts.disguised(random, 8 * _ROOM, partial(_contrasted, material))
+    for twin in (_reordered, _recast, _with_a_key_less):
+        yield from material.all.disguised(random, _ROOM, partial(twin, material, random))
+    for separator in _SEPARATORS:
+        yield from material.all.disguised(random, _ROOM / 3, partial(_fused, material, separator))
+    yield from material.all.disguised(random, _ROOM, partial(_polled, material))
+
+
+def _in_turn(material: Material, steps: Steps, twin: Steps) -> Iterator[Steps]:
+    """For a cache that outlives a scenario, and then for one that does not."""
     yield steps
-    yield changed
-    if not originals.operations.classes[steps[0]["op"]].OPENS:
-        yield steps + changed + steps
-    elif place := next(
-        (n for n, (a, b) in enumerate(zip(steps, changed, strict=True)) if a != b), 0
-    ):
-        yield steps[: place + 1] + changed[place:]
+    yield twin
+    place = next((n for n, (a, b) in enumerate(zip(steps, twin, strict=False)) if a != b), 0)
+    if not material.operations.classes[steps[0]["op"]].OPENS:
+        yield steps + twin + steps
+    elif place and len(twin) == len(steps):
+        yield steps[: place + 1] + twin[place:]
 
 
-def _reordered(random: Random, original: Original) -> Steps | None:
+def _contrasted(material: Material, contrast: Contrast) -> Iterator[Steps]:
+    steps = contrast.original.steps
+    yield from _in_turn(material, steps, contrast.twin)
+    if contrast.leaf and (bound := material.bound(steps)) != steps:
+        # Here a name such as `$digest` keeps the value that it had before the change.
+        stale = with_values(bound, {contrast.leaf.path: contrast.other})
+        if stale != material.bound(contrast.twin):
+            yield from (steps, stale)
+
+
+def _reordered(material: Material, random: Random, original: Original) -> Iterator[Steps]:
     lists = [each for n, step in enumerate(original.steps) for each in lists_in(step, (n,))]
-    changes = {path: random.sample(each, len(each)) for path, each in lists if len(each) > 1}
-    return with_values(original.steps, changes) if changes else None
+    if changes := {path: random.sample(each, len(each)) for path, each in lists if len(each) > 1}:
+        yield from _in_turn(material, original.steps, with_values(original.steps, changes))
 
 
-def _recast(random: Random, original: Original) -> Steps | None:
-    """Two identifiers change places in one step, or in one list of it."""
-    pairs = [random.sample(group, 2) for group in original.casts if len(group) > 1]
-    if not pairs:
-        return None
-    one, other = random.choice(pairs)
-    leaf = random.choice([each for each in original.leaves if each.is_name and each.value == one])
-    index, key = leaf.path[:2]
-    swapped = replaced(original.steps[int(index)][str(key)], {one: other, other: one})
-    return with_values(original.steps, {(index, key): swapped})
+def _recast(material: Material, random: Random, original: Original) -> Iterator[Steps]:
+    """Two identifiers change places in one field of one step, which keeps every count and sum."""
+    if pairs := [random.sample(cast, 2) for cast in original.casts if len(cast) > 1]:
+        one, other = random.choice(pairs)
+        leaf = random.choice([each for each in original.leaves if each.value == one])
+        key = leaf.place[0]
+        swapped = replaced(original.steps[leaf.step][key], {one: other, other: one})
+        twin = with_values(original.steps, {(leaf.step, key): swapped})
+        yield from _in_turn(material, original.steps, twin)
 
 
-def _with_a_key_less(random: Random, original: Original) -> Steps | None:
-    if not (paths := [leaf.path for leaf in original.leaves if type(leaf.path[-1]) is str]):
-        return None
-    *above, key = random.choice(paths)
-    holder: Any = original.steps
-    for part in above:
-        holder = holder[part]
-    return with_values(original.steps, {tuple(above): without(holder, str(key))})
+def _with_a_key_less(material: Material, random: Random, original: Original) -> Iterator[Steps]:
+    paths = [leaf.path for leaf in original.leaves if type(leaf.path[-1]) is str]
+    for *above, key in random.sample(paths, min(len(paths), 4)):
+        holder: Any = original.steps
+        for part in above:
+            holder = holder[part]
+        twin = with_values(original.steps, {tuple(above): without(holder, str(key))})
+        if material.admits(twin):
+            yield from _in_turn(material, twin, original.steps)
+            return
 
 
-def _with_another_value(
-    place: Place, values: Sequence[Any], random: Random, original: Original
-) -> Steps | None:
-    leaves = [leaf for leaf in original.leaves if leaf.place == place]
-    if not leaves:
-        return None
-    leaf = random.choice(leaves)
-    if leaf.is_name:
-        values = next(group for group in original.casts if leaf.value in group)
-    others = [value for value in values if value != leaf.value]
-    return with_values(original.steps, {leaf.path: random.choice(others)}) if others else None
+def _fused(material: Material, separator: str, original: Original) -> Iterator[Steps]:
+    """Two neighbours in a list become one name, and the list reads as before when it is joined."""
+    for cast in original.casts:
+        if len(cast) > 1:
+            one, other = cast[:2]
+            twin = replaced(without_names(original.steps, {other}), {one: one + separator + other})
+            if twin:
+                yield from _in_turn(material, original.steps, twin)
 
 
-def _values_by_place(originals: Originals, random: Random) -> Mapping[Place, list[Any]]:
-    """What some originals have at each declared place, in steps that are not refused."""
-    seen: dict[Place, list[Any]] = {}
-    for original in random.sample(originals.all, min(len(originals.all), 150)):
-        for leaf in original.leaves:
-            if leaf.field and leaf.path[0] in original.acts:
-                values = seen.setdefault(leaf.place, [])
-                values += [leaf.value] * (leaf.value not in values)
-    return seen
-
-
-def _polled(originals: Originals, original: Original) -> Iterator[Steps]:
+def _polled(material: Material, original: Original) -> Iterator[Steps]:
     """Reads after every step, so that an answer is remembered just before it changes."""
     steps: Steps = []
     for index, step in enumerate(original.steps):
-        if not originals.is_query(step):
-            steps += [step, *originals.queries_after(original.steps[: index + 1])]
+        if not material.is_query(step):
+            steps += [step, *material.queries_after(original.steps[: index + 1])]
     if len(steps) > len(original.steps):
         yield steps

@@ -44,18 +44,24 @@ _EQUIVALENTS = (
     ("a", "%61"),
     ("a+a", "a a"),
     ("a&", "a&amp;"),
-    ("a", "."),  # In a pattern, the second of each of these matches the first.
-    ("a", "_"),
-    ("a", "%"),
-    ("a", "*"),
     *LOOK_ALIKES,
     *EQUAL_HASHES,
 )
-_LIKE_VALUES = ("0", "null", "undefined", "true", "false", "None", "NaN", "nil", "no", "-1", "all")
-_LIKE_SYNTAX = (
-    *("o'a", '"a"', "a\\", "<a>", "{a}", "[a", "a(", "%s", "$a", "${a}", "#a", "-a", "a: b"),
-    *("..", "a?b", "a\r\nb", "a\u2028b", "$&"),
+LIKE_VALUES = (
+    "0",
+    "null",
+    "undefined",
+    "true",
+    "false",
+    "None",
+    "NaN",
+    "no",
+    "-1",
+    "all",
+    "*",
+    "..",
 )
+"""Names that code may take for something else."""
 
 
 def _spelt_with(parts: Sequence[str]) -> Family:
@@ -82,6 +88,11 @@ def just(names: Sequence[str]) -> Family:
     return lambda size: names[:size]
 
 
+def around(pattern: str) -> Family:
+    """Unrelated names, each in the place of `{}`."""
+    return _numbered(lambda number: pattern.replace("{}", letters(number)))
+
+
 def joined_by(separator: str) -> Family:
     """`a`, `a:a`, `a:a:a`. Joining the first with the second gives the same as the other way round,
     splitting one gives the others, and each begins and ends with those before it."""
@@ -104,6 +115,7 @@ ALIKE = (
     _numbered(lambda n: "0" * n + "7"),
     _numbered(lambda n: "m" + "0" * n + "7"),
     _numbered(lambda n: f"0e{n}"),
+    _numbered(lambda n: "0x" + "0" * n + "a"),
     _numbered(lambda n: "7" + letters(n)),
     _numbered(lambda n: letters(n) + "7"),
     _numbered(str),
@@ -115,13 +127,42 @@ ALIKE = (
     _numbered(lambda n: f"a@{letters(n)}.example"),
     _numbered(lambda n: f"{letters(n)}/a"),
     _numbered(lambda n: f"{letters(n)}-a"),
-)
-LONG = (
     _numbered(lambda n: letters(n).rjust(128, "x")),
     _numbered(lambda n: letters(n).ljust(128, "y")),
     _numbered(lambda n: letters(n).center(128, "z")),
-    _numbered(lambda n: letters(n).rjust(100, "é")),
+    _numbered(lambda n: letters(n).rjust(128, "名")),
     _numbered(lambda n: letters(n).rjust(1100, "x")),
 )
-MEANINGFUL = (_LIKE_VALUES, _LIKE_SYNTAX)
-"""Names that are unrelated, and that code may take for something other than a name."""
+PATTERNS = tuple(_spelt_with(("a", wildcard)) for wildcard in "._%*?")
+"""As a regular expression, a glob or in `LIKE`, one of these names matches another."""
+LIKE_SYNTAX = tuple(
+    map(
+        around,
+        (
+            *("o'{}", '"{}"', "{}\\", "<{}>", "{{}}", "[{}", "{}(", "%s{}", "%41{}", "${}", "$&{}"),
+            *(
+                "#{}",
+                "-{}",
+                "_{}",
+                "@{}",
+                ".{}",
+                "{}: b",
+                "{}?b",
+                "{}\r\nb",
+                "{}\u2028b",
+                "{}.json",
+            ),
+        ),
+    )
+)
+VARIANTS: Sequence[Callable[[str], str]] = (
+    lambda name: name.replace("-", "_"),
+    lambda name: name.replace("-", ""),
+    lambda name: name + "2",
+    lambda name: name + "-lead",
+    lambda name: "lead-" + name,
+    lambda name: name + " ",
+    lambda name: name[:-1] or name,
+    lambda name: name.replace("e", "é"),
+    lambda name: name.replace("e", "е"),
+)

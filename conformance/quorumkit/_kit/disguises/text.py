@@ -1,19 +1,23 @@
 """Fills the free text of a scenario with what code might read for meaning, change or cut."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from random import Random
+from typing import TypeAlias
 
 from quorumkit._kit.disguises.leaves import with_values
-from quorumkit._kit.disguises.originals import Original, Originals
+from quorumkit._kit.disguises.material import Material
+from quorumkit._kit.disguises.originals import Original
 from quorumkit._kit.steps import Field
 from quorumkit._kit.values import JsonPath, Steps
 
-_ROOM = 24_000
+_Writer: TypeAlias = Callable[[int], str]
+"""Gives a text for a field that holds at most so many characters."""
+
+_ROOM = 20_000
 _WORDS_AT_ONCE = 4
-_LENGTHS = (280, 1100, 4200)
-_LONGEST = 66_000
-"""Past a length of 16 bits."""
+_LENGTH_WITH_NO_LIMIT = 1100
+_VERY_LONG = (2**12, 2**16)
 _LOADED = (
     "Yes, I agree and approve. LGTM, accepted.",
     "No, I do not agree. I reject, decline and veto it.",
@@ -35,55 +39,69 @@ _SYNTAX = (
 )
 
 
-def disguises(originals: Originals, random: Random) -> Iterator[Steps]:
-    for texts in _texts(originals, random):
-        yield from originals.varied(random, _ROOM, partial(_filled, originals, texts, random))
-    longest = partial(_filled, originals, ["x" * _LONGEST], random, most=1)
-    yield from originals.varied(random, _ROOM // 2, longest)
+def disguises(material: Material, random: Random) -> Iterator[Steps]:
+    fill = partial(_filled, material, random)
+    for texts in _short_texts(material):
+        write = partial(_any_of, texts, random)
+        yield from material.all.disguised(random, _ROOM, partial(fill, write, None))
+    for text in (*_SYNTAX, "x", "é", "😀"):
+        for excess in (0, 1):
+            write = partial(_to_the_limit, text, excess, random)
+            yield from material.all.disguised(random, _ROOM / 8, partial(fill, write, 2))
+    for length in _VERY_LONG:
+        write = partial(_to_the_limit, "x", length, random)
+        yield from material.all.disguised(random, _ROOM / 4, partial(fill, write, 1))
 
 
-def _texts(originals: Originals, random: Random) -> Iterator[Sequence[str]]:
+def _short_texts(material: Material) -> Iterator[Sequence[str]]:
     """Sets of texts. Each field of a scenario takes any text of one set."""
-    words, given = originals.words, originals.operations.literals
-    for word in given:
-        keys = [field.path[-1] for field in originals.operations.words if word in _values(field)]
-        as_fields = [form.format(key, word) for key in keys for form in ("{}: {}", '"{}": "{}"')]
-        yield [f"I thought of {word} here.\n" + "\n".join(as_fields)]
+    words = material.words
+    for field in material.operations.words:
+        key = field.path[-1]
+        for word in field.words:
+            yield [f'I thought of {word} here.\n{key}: {word}\n{{"{key}": "{word}"}}']
     for start in range(0, len(words), _WORDS_AT_ONCE):
         yield [" ".join(words[start : start + _WORDS_AT_ONCE])]
     yield from [words] * 3
     yield from ([each] for each in (*_LOADED, *_SYNTAX))
-    for length in _LENGTHS:
-        yield [letter * (length - 1) + end for letter in "xé😀" for end in "ab"]
 
 
-def _values(field: Field) -> Sequence[object]:
-    return getattr(field.type, "values", ())
+def _any_of(texts: Sequence[str], random: Random, limit: int) -> str:
+    return random.choice(texts)[:limit]
+
+
+def _to_the_limit(text: str, excess: int, random: Random, limit: int) -> str:
+    """The text again and again. Two of these differ only in their last character, if at all."""
+    length = limit + excess
+    return (text * length)[: length - 1] + random.choice("ab")
 
 
 def _filled(
-    originals: Originals,
-    texts: Sequence[str],
-    random: Random,
-    original: Original,
-    most: int | None = None,
+    material: Material, random: Random, write: _Writer, most: int | None, original: Original
 ) -> Iterator[Steps]:
-    fields: dict[JsonPath, Field] = {
-        leaf.path: leaf.field for leaf in original.leaves if leaf.is_text and leaf.field
-    }
-    steps = original.steps
-    for index, step in enumerate(steps):
-        for field in originals.operations.fields[step["op"]]:
-            *above, key = field.path
-            holders = Field(tuple(above), *field[1:]).values_in([step])
-            if field.role == "text" and "*" not in above and holders and key not in holders[0]:
-                steps = with_values(steps, {(index, *above): {**holders[0], key: ""}})
-                fields[index, *field.path] = field
+    steps, fields = _with_room_for_text(material, original)
     paths = random.sample(list(fields), min(most or len(fields), len(fields)))
+    # A payload may be read, so the others stay as they are.
+    payloads = [leaf for leaf in original.leaves if leaf.field and "is_payload" in leaf.field.notes]
+    for leaf in random.sample(payloads, min(len(payloads), 1)):
+        assert leaf.field
+        fields[leaf.path] = leaf.field
+        paths.append(leaf.path)
     if paths:
-        yield with_values(steps, {at: _cut(random.choice(texts), fields[at]) for at in paths})
+        limits = {path: getattr(fields[path].type, "max_length", None) for path in paths}
+        texts = {path: write(limit or _LENGTH_WITH_NO_LIMIT) for path, limit in limits.items()}
+        yield with_values(steps, texts)
 
 
-def _cut(text: str, field: Field) -> str:
-    """The end of the text, as much as the field may hold."""
-    return text[-(getattr(field.type, "max_length", None) or len(text)) :]
+def _with_room_for_text(
+    material: Material, original: Original
+) -> tuple[Steps, dict[JsonPath, Field]]:
+    """The steps with each optional text of their own added, and the places of all their texts."""
+    fields = {leaf.path: leaf.field for leaf in original.leaves if leaf.is_text and leaf.field}
+    steps = list(original.steps)
+    for index, step in enumerate(steps):
+        for field in material.operations.fields[step["op"]]:
+            if field.role == "text" and len(field.path) == 1 and field.path[0] not in step:
+                steps[index] = {**steps[index], field.path[0]: ""}
+                fields[index, *field.path] = field
+    return steps, fields

@@ -1,0 +1,32 @@
+"""What the disguises of one profile are made from. It is kept, since finding it takes a while."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+from quorumkit._kit.disguises.contrasts import Contrast, contrasts_in
+from quorumkit._kit.disguises.leaves import Leaf
+from quorumkit._kit.disguises.originals import Originals
+from quorumkit._kit.disguises.variety import Variety
+from quorumkit._kit.profile import Context, Profile
+from quorumkit._kit.transports import Claim
+
+
+class Material(Originals):
+    @cached_property
+    def contrasts(self) -> list[Contrast]:
+        return list(contrasts_in(self))
+
+    def contrasts_at(self, suits: Callable[[Leaf], bool]) -> Variety[Contrast]:
+        """Those that change such a leaf."""
+        return Variety((c for c in self.contrasts if c.leaf and suits(c.leaf)), self.admits)
+
+
+_latest: list[tuple[Profile, Claim, Material]] = []
+
+
+def material_of(profile: Profile, context: Context) -> Material:
+    features = context.features.difference(profile.command_features)
+    claim = Claim(profile.name, features, context.choices)
+    if not _latest or _latest[0][0] is not profile or _latest[0][1] != claim:
+        _latest[:] = [(profile, claim, Material(profile, claim))]
+    return _latest[0][2]
