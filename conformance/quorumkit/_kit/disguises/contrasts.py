@@ -4,7 +4,6 @@ An engine that takes one name for another, or cuts a number short, answers as th
 had the other value. That is a wrong answer only where the other value has another right answer.
 """
 
-from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
@@ -14,10 +13,9 @@ from quorumkit._kit.disguises.leaves import Leaf, Place, with_values
 from quorumkit._kit.disguises.originals import Original, Originals
 from quorumkit._kit.values import Results, Steps
 
-_ROOM = 1_500_000
+_ROOM = 2_500_000
 _COSTLIEST_ORIGINAL = 6000
 _LEAVES_OF_A_PLACE = 2
-_FEWEST_OF_A_KIND = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +29,8 @@ class Contrast:
     """What the twin has in place of the leaf's value."""
     differs_at: int
     """The first step of the original that has another result in the twin."""
+    refusal: str | None
+    """What the original gets at that step."""
     traits: Sequence[Hashable]
 
     @property
@@ -43,41 +43,30 @@ class Contrast:
         return self.original.cost
 
 
-def contrasts_in(originals: Originals) -> Iterator[Contrast]:
-    """A few of each kind. They do not depend on the seed."""
+def contrasts_in(originals: Originals) -> dict[Original, list[Contrast]]:
+    """Those of some small originals, which vary as much as they can. No seed affects them."""
     random, room = Random(0), _ROOM
-    small = [each for each in originals.all.items if each.cost <= _COSTLIEST_ORIGINAL]
     covered: set[Hashable] = set()
     first = []
     for original in originals.all.in_turn(random, covered):
         if original.cost <= _COSTLIEST_ORIGINAL:
             covered.update(original.traits)
             first.append(original)
+    small = [each for each in originals.all.items if each.cost <= _COSTLIEST_ORIGINAL]
     values = _values_by_place(first)
-    found: Counter[Hashable] = Counter()
-    tried: Counter[Hashable] = Counter()
+    found: dict[Original, list[Contrast]] = {}
     for original in dict.fromkeys(first + random.sample(small, len(small))):
         results = originals.results(original.steps)
         for changed, leaf, other, twin in _twins(original, values, random):
-            # A change that has been tried often in vain is tried ever more rarely.
-            change = original.steps[changed]["op"], leaf and leaf.place
-            if random.random() * tried[change] > 8:
-                continue
-            tried[change] += 1
             room -= original.cost
-            if originals.admits(twin):
+            if originals.is_specified(twin):
                 theirs = originals.results(twin)
                 theirs[changed:changed] = [] if leaf else [results[changed]]
-                contrast = _contrast(original, twin, changed, leaf, other, results, theirs)
-                if contrast and (
-                    found[contrast.kind] < _FEWEST_OF_A_KIND
-                    or not all(map(found.get, contrast.traits))
-                ):
-                    tried[change] = tried[change] if found[contrast.kind] else 0
-                    found.update(contrast.traits)
-                    yield contrast
+                if contrast := _contrast(original, twin, changed, leaf, other, results, theirs):
+                    found.setdefault(original, []).append(contrast)
         if room < 0:
-            return
+            break
+    return found
 
 
 def _contrast(
@@ -97,7 +86,9 @@ def _contrast(
     kind = ops[changed], leaf and leaf.place, ops[at], refusals
     outcomes = [each for step in original.traits_by_step[at : at + 1] for each in step]
     traits = [kind, *((kind, each) for each in (*outcomes, *(ops[n] for n in differing[1:])))]
-    return Contrast(original, twin, changed, leaf, other, at, list(dict.fromkeys(traits)))
+    return Contrast(
+        original, twin, changed, leaf, other, at, refusals[0], list(dict.fromkeys(traits))
+    )
 
 
 def _twins(

@@ -50,11 +50,14 @@ class Crowd(NamedTuple):
     until: int
     """They follow it in the steps before this one."""
     goes_first: bool
+    count: Leaf | None = None
+    """A number that rises with them, such as a quorum."""
 
     def grown_by(self, size: int) -> Steps:
-        names = _bystanders(size)
+        names, count = _bystanders(size), self.count
+        raised = with_values(self.original.steps, {count.path: count.value + size} if count else {})
         steps: Steps = []
-        for is_copied, run in groupby(enumerate(self.original.steps), self._is_copied):
+        for is_copied, run in groupby(enumerate(raised), self._is_copied):
             own = dict(run)
             if not is_copied:
                 steps += (

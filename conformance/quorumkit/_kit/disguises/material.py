@@ -1,11 +1,11 @@
 """What the disguises of one profile are made from. It is kept, since finding it takes a while."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property
+from itertools import chain
 
 from quorumkit._kit.disguises.contrasts import Contrast, contrasts_in
-from quorumkit._kit.disguises.leaves import Leaf
-from quorumkit._kit.disguises.originals import Originals
+from quorumkit._kit.disguises.originals import Original, Originals
 from quorumkit._kit.disguises.variety import Variety
 from quorumkit._kit.profile import Context, Profile
 from quorumkit._kit.transports import Claim
@@ -13,12 +13,11 @@ from quorumkit._kit.transports import Claim
 
 class Material(Originals):
     @cached_property
-    def contrasts(self) -> list[Contrast]:
-        return list(contrasts_in(self))
+    def contrasts(self) -> Mapping[Original, list[Contrast]]:
+        return contrasts_in(self)
 
-    def contrasts_at(self, suits: Callable[[Leaf], bool]) -> Variety[Contrast]:
-        """Those that change such a leaf."""
-        return Variety((c for c in self.contrasts if c.leaf and suits(c.leaf)), self.admits)
+    def contrasts_that(self, suit: Callable[[Contrast], object]) -> Variety[Contrast]:
+        return Variety(filter(suit, chain.from_iterable(self.contrasts.values())), self.admits)
 
 
 _latest: list[tuple[Profile, Claim, Material]] = []

@@ -30,7 +30,7 @@ def disguises(material: Material, random: Random) -> Iterator[Steps]:
     ]
     for way in ways:
         yield from material.all.disguised(random, _ROOM, partial(way, random))
-    integers = material.contrasts_at(lambda leaf: type(leaf.value) is int)
+    integers = material.contrasts_that(lambda each: each.leaf and type(each.leaf.value) is int)
     for end in (2**8, 2**16, 2**31, 2**32, 2**48):
         yield from integers.disguised(random, 2 * _ROOM, partial(_one_raised, end))
 

@@ -15,7 +15,7 @@ from quorumkit._kit.disguises.variety import Variety
 from quorumkit._kit.errors import BadUsage
 from quorumkit._kit.judge import Judge
 from quorumkit._kit.plan import is_claimed
-from quorumkit._kit.profile import Context, Profile, Sweep
+from quorumkit._kit.profile import Context, Profile, Sweep, Unspecified
 from quorumkit._kit.spec import read_spec
 from quorumkit._kit.steps import StepTypes
 from quorumkit._kit.suites import Suite
@@ -94,6 +94,14 @@ class Originals:
 
     def admits(self, steps: Steps) -> bool:
         return self._judge.admits(self.bound(steps), "MUST")
+
+    def is_specified(self, steps: Steps) -> bool:
+        """At any level, and with any features."""
+        try:
+            self._suite.scope(self.bound(steps), self._judge.claim.choices)
+        except Unspecified:
+            return False
+        return True
 
     def results(self, steps: Steps) -> Results:
         return self._suite.profile.reference(self.bound(steps), self._judge.claim.choices)

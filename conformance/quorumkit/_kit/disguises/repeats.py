@@ -9,7 +9,6 @@ from quorumkit._kit.disguises.contrasts import Contrast
 from quorumkit._kit.disguises.leaves import lists_in, with_values
 from quorumkit._kit.disguises.material import Material
 from quorumkit._kit.disguises.originals import Original
-from quorumkit._kit.disguises.variety import Variety
 from quorumkit._kit.values import Steps, replaced, without, without_names
 
 _ROOM = 50_000
@@ -17,7 +16,7 @@ _SEPARATORS = ("", ",", "|", " ")
 
 
 def disguises(material: Material, random: Random) -> Iterator[Steps]:
-    contrasts = Variety(material.contrasts, material.admits)
+    contrasts = material.contrasts_that(lambda each: True)
     yield from contrasts.disguised(random, 8 * _ROOM, partial(_contrasted, material))
     for twin in (_reordered, _recast, _with_a_key_less):
         yield from material.all.disguised(random, _ROOM, partial(twin, material, random))

@@ -3,20 +3,23 @@
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from quorumkit._kit.disguises.contrasts import Contrast
 from quorumkit._kit.disguises.growing import Crowd, Growth, Onlookers, Repetition
+from quorumkit._kit.disguises.leaves import Leaf
 from quorumkit._kit.disguises.material import Material
 from quorumkit._kit.disguises.originals import Original, cost_of
-from quorumkit._kit.disguises.variety import Variety
 from quorumkit._kit.values import Steps
+
+_Option: TypeAlias = tuple[Hashable, Growth, frozenset[Hashable]]
+"""A kind of growth, one of that kind, and what it could show."""
 
 _ROOM_FOR_SIZE = {1024: 2_500_000, 256: 1_000_000, 128: 1_000_000, 64: 1_000_000}
 """A narrower mask wraps at each of these too, and each is past the round numbers below it."""
 _LARGEST_SHARE = 0.3
 """Of the room, for one scenario."""
-_ROOM_FOR_ORIGINALS = 120_000
+_CANDIDATES_FOR_A_TRAIT = 2
 _TRIAL_SIZE = 4
 _MOST_UNSPECIFIED = 2
 """After so many scenarios of one kind and size, the specification is taken to forbid the size."""
@@ -38,64 +41,66 @@ class _Candidate(NamedTuple):
 
 def disguises(material: Material, random: Random) -> Iterator[Steps]:
     by_kind: dict[Hashable, list[_Candidate]] = {}
-    for original, contrasts in _richest(material, random).items():
-        for kind, growths, traits in _growths(original, contrasts):
-            for growth in growths:
-                if costs := _costs(material, growth):
-                    is_whole = growth is growths[0]
-                    own = traits if is_whole else [(each, growth[-1]) for each in traits]
-                    by_kind.setdefault(kind, []).append(_Candidate(growth, frozenset(own), costs))
-                    if is_whole:
-                        break
+    for kind, growth, traits in _promising(material, random):
+        if costs := _costs(material, growth):
+            by_kind.setdefault(kind, []).append(_Candidate(growth, traits, costs))
     covered: dict[Hashable, set[Hashable]] = {kind: set() for kind in by_kind}
     for size, room in _ROOM_FOR_SIZE.items():
         yield from _each_kind_in_turn(material, by_kind, covered, size, room)
 
 
-def _richest(material: Material, random: Random) -> dict[Original, list[Contrast]]:
-    """Some originals that have every kind of contrast between them, each with its contrasts."""
-    chosen: dict[Original, list[Contrast]] = {}
-    covered: set[Hashable] = set()
-    room = _ROOM_FOR_ORIGINALS
-    for contrast in Variety(material.contrasts, material.admits).in_turn(random, covered):
-        original = contrast.original
-        chosen[original] = [each for each in material.contrasts if each.original is original]
-        covered.update(trait for each in chosen[original] for trait in each.traits)
-        if (room := room - original.cost) < 0:
-            break
-    return chosen
+def _promising(material: Material, random: Random) -> Iterator[_Option]:
+    """The growths of the originals, cheap ones first, that could show what few others could."""
+    seen: Counter[Hashable] = Counter()
+    originals = sorted(material.contrasts, key=lambda each: each.cost * random.uniform(1, 1.5))
+    for original in originals:
+        contrasts = material.contrasts[original]
+        for kind, growth, traits in _options(material, original, contrasts):
+            if any(seen[kind, trait] < _CANDIDATES_FOR_A_TRAIT for trait in traits):
+                seen.update((kind, trait) for trait in traits)
+                yield kind, growth, traits
 
 
-def _growths(
-    original: Original, contrasts: Sequence[Contrast]
-) -> Iterator[tuple[Hashable, Sequence[Growth], Sequence[Hashable]]]:
-    """Each kind of growth, with lesser ones in case it is not specified, and what it could show."""
+def _options(
+    material: Material, original: Original, contrasts: Sequence[Contrast]
+) -> Iterator[_Option]:
     steps, end = original.steps, len(original.steps)
     names = [leaf for leaf in original.leaves if leaf.is_name]
     first = {leaf.value: leaf for leaf in reversed(names)}
-    about: dict[str, list[Hashable]] = {}
-    between: dict[str, list[Hashable]] = {}
+    about: dict[str, set[Hashable]] = {}
+    between: dict[str, set[Hashable]] = {}
+    counts: dict[Hashable, Leaf] = {}
     for contrast in contrasts:
-        meeting = [leaf for leaf in names if leaf.step in (contrast.changed, contrast.differs_at)]
-        for name in {leaf.place: leaf.value for leaf in meeting}.values():
-            about.setdefault(name, []).extend(contrast.traits)
-        if (leaf := contrast.leaf) and leaf.is_name:
-            earlier = next(
-                name.value for name in names if name.value in (leaf.value, contrast.other)
-            )
-            between.setdefault(earlier, []).append(contrast.kind)
-    for name, traits in between.items():
-        yield ("onlookers", first[name].place), [Onlookers(original, first[name])], traits
-    for name, traits in about.items():
+        leaf, changed, at = contrast.leaf, contrast.changed, contrast.differs_at
+        effect = steps[changed]["op"], steps[at]["op"], contrast.refusal
+        meeting = [each for each in names if each.step in (changed, at)]
+        for name in {each.place: each.value for each in meeting}.values():
+            about.setdefault(name, set()).add(effect)
+        if leaf is None:
+            start = changed - (changed - 1 in original.acts[1:])
+            traits = frozenset([(steps[start]["op"], effect[0])])
+            yield "repetition", Repetition(original, start, changed + 1), traits
+        elif leaf.is_name:
+            earlier = next(n.value for n in names if n.value in (leaf.value, contrast.other))
+            between.setdefault(earlier, set()).add(contrast.kind)
+        elif type(leaf.value) is int and leaf.role is None:
+            counts[leaf.place] = leaf
+    for name, kinds in between.items():
+        yield ("onlookers", first[name].place), Onlookers(original, first[name]), frozenset(kinds)
+    for name, effects in about.items():
+        kind = steps[first[name].step]["op"], first[name].place
+        crowd = Crowd(original, name, end, goes_first=True)
         acts = [leaf.step for leaf in names if leaf.value == name and leaf.step in original.acts]
-        crowds = [Crowd(original, name, end, True)]
-        crowds += [Crowd(original, name, last, way) for last in acts[-1:] for way in (False, True)]
-        yield ("crowd", steps[first[name].step]["op"], first[name].place), crowds, traits
-    for contrast in contrasts:
-        if contrast.leaf is None:
-            start = contrast.changed - (contrast.changed - 1 in original.acts[1:])
-            growth = Repetition(original, start, contrast.changed + 1)
-            yield "repetition", [growth], [(steps[start]["op"], steps[contrast.changed]["op"])]
+        outcomes = original.traits_by_step[max(acts, default=0)]
+        if material.admits(crowd.grown_by(1)):
+            yield kind, crowd, frozenset([*effects, *outcomes])
+        elif acts:
+            # The last act may be one that happens only once. Then it matters who comes first.
+            for way in (False, True):
+                traits = frozenset((each, way) for each in effects)
+                yield (*kind, "once"), crowd._replace(until=acts[-1], goes_first=way), traits
+        for place, count in counts.items():
+            yield place, crowd._replace(count=count), frozenset(outcomes)
 
 
 def _costs(material: Material, growth: Growth) -> list[int] | None:

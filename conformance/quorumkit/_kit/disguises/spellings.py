@@ -34,6 +34,7 @@ _EQUIVALENTS = (
     ("é", "e\u0301"),
     ("e", "é"),
     ("a", "ａ"),
+    ("2", "²"),
     ("a-", "a_"),
     ("a", "a-"),
     ("a", "a."),
@@ -135,26 +136,11 @@ ALIKE = (
 )
 PATTERNS = tuple(_spelt_with(("a", wildcard)) for wildcard in "._%*?")
 """As a regular expression, a glob or in `LIKE`, one of these names matches another."""
-LIKE_SYNTAX = tuple(
-    map(
-        around,
-        (
-            *("o'{}", '"{}"', "{}\\", "<{}>", "{{}}", "[{}", "{}(", "%s{}", "%41{}", "${}", "$&{}"),
-            *(
-                "#{}",
-                "-{}",
-                "_{}",
-                "@{}",
-                ".{}",
-                "{}: b",
-                "{}?b",
-                "{}\r\nb",
-                "{}\u2028b",
-                "{}.json",
-            ),
-        ),
-    )
+LIKE_SYNTAX = (
+    *("o'{}", '"{}"', "{}\\", "<{}>", "{{}}", "[{}", "{}(", "%s{}", "%41{}", "${}", "$&{}"),
+    *("#{}", "-{}", "_{}", "@{}", ".{}", "{}: b", "{}?b", "{}\r\nb", "{}\u2028b", "{}.json"),
 )
+"""Patterns for `around`."""
 VARIANTS: Sequence[Callable[[str], str]] = (
     lambda name: name.replace("-", "_"),
     lambda name: name.replace("-", ""),
