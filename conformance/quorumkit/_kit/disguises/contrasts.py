@@ -39,6 +39,10 @@ class Contrast:
         return self.traits[0]
 
     @property
+    def kinds(self) -> Sequence[Hashable]:
+        return self.traits[:1]
+
+    @property
     def cost(self) -> int:
         return self.original.cost
 

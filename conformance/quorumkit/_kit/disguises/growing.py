@@ -23,22 +23,23 @@ def _mentions(value: Any, name: str) -> bool:
 class Onlookers(NamedTuple):
     """Bystanders that are only declared: copies of the element or the step that holds one leaf.
 
-    They come just after it, and put the next name `size` places further on.
+    Just after it, they put the next name `size` places further on. Or they all come before it.
     """
 
     original: Original
     leaf: Leaf
+    goes_first: bool = False
 
     def grown_by(self, size: int) -> Steps:
         depth = max(n for n, key in enumerate(self.leaf.path) if type(key) is int)
-        above, end = self.leaf.path[:depth], int(self.leaf.path[depth]) + 1
+        above, index = self.leaf.path[:depth], int(self.leaf.path[depth])
         holder: Any = self.original.steps
         for key in above:
             holder = holder[key]
-        copies = [replaced(holder[end - 1], {self.leaf.value: n}) for n in _bystanders(size - 1)]
-        steps: Steps = with_values(
-            self.original.steps, {above: holder[:end] + copies + holder[end:]}
-        )
+        count, cut = (size, index) if self.goes_first else (size - 1, index + 1)
+        copies = [replaced(holder[index], {self.leaf.value: name}) for name in _bystanders(count)]
+        longer = holder[:cut] + copies + holder[cut:]
+        steps: Steps = with_values(self.original.steps, {above: longer})
         return steps
 
 
@@ -47,21 +48,22 @@ class Crowd(NamedTuple):
 
     original: Original
     name: str
-    until: int
-    """They follow it in the steps before this one."""
-    goes_first: bool
+    goes_first: bool = True
+    skipped: int | None = None
+    """A step that they do not copy."""
     count: Leaf | None = None
     """A number that rises with them, such as a quorum."""
 
     def grown_by(self, size: int) -> Steps:
         names, count = _bystanders(size), self.count
-        raised = with_values(self.original.steps, {count.path: count.value + size} if count else {})
+        changes = {count.path: count.value + size} if count else {}
+        raised = with_values(self.original.with_encore, changes)
         steps: Steps = []
         for is_copied, run in groupby(enumerate(raised), self._is_copied):
             own = dict(run)
             if not is_copied:
                 steps += (
-                    self._with_longer_lists(step, names) if index < self.until else step
+                    self._with_longer_lists(step, names) if self._follows(index) else step
                     for index, step in own.items()
                 )
                 continue
@@ -76,9 +78,10 @@ class Crowd(NamedTuple):
         return steps
 
     def _is_copied(self, numbered: tuple[int, Step]) -> bool:
-        index, step = numbered
-        is_followed = index < self.until or index not in self.original.acts
-        return is_followed and _mentions(step, self.name)
+        return self._follows(numbered[0]) and _mentions(numbered[1], self.name)
+
+    def _follows(self, index: int) -> bool:
+        return index != self.skipped
 
     def _placed(self, own: list[Any], copies: list[Any]) -> list[Any]:
         return copies + own if self.goes_first else own + copies

@@ -15,9 +15,9 @@ from quorumkit._kit.disguises.variety import Variety
 from quorumkit._kit.steps import EACH
 from quorumkit._kit.values import Steps, replaced
 
-_ROOM = 20_000
+_ROOM = 16_000
 """For a family whose names must stand in just the right two places."""
-_ROOM_FOR_ONE_NAME = 4000
+_ROOM_FOR_ONE_NAME = 3000
 _STEPS_THAT_MEET = 5
 """How far apart two steps may be, for their joined keys to be made equal."""
 
@@ -27,8 +27,9 @@ class _Staging(NamedTuple):
 
     steps: Steps
     casts: Sequence[Sequence[str]]
-    traits: Sequence[Hashable]
-    cost: int
+    kinds: Sequence[Hashable] = ()
+    traits: Sequence[Hashable] = ()
+    cost: int = 0
 
     def renamed(self, family: Family, *, backwards: bool = False) -> Steps:
         """Each cast starts the family afresh, so that a voter also has the name of a motion."""
@@ -44,12 +45,14 @@ def disguises(material: Material, random: Random) -> Iterator[Steps]:
     pairs = Variety(_contrasted(material, random, in_pairs=True), material.admits)
     singles = Variety(_contrasted(material, random, in_pairs=False), material.admits)
     crossings = Variety(_crossed(material, random), material.admits)
-    for family in (*spellings.NESTED, *spellings.JOINED, *spellings.PATTERNS):
-        yield from pairs.disguised(random, 2 * _ROOM, partial(_both_ways, family))
+    for family in spellings.NESTED:
+        yield from pairs.disguised(random, _ROOM, partial(_both_ways, family), is_thorough=True)
+    for family in spellings.OFTEN_CONFUSED:
+        yield from pairs.disguised(random, _ROOM, partial(_one_way, family), is_thorough=True)
+    for family in (*spellings.SOMETIMES_CONFUSED, *spellings.JOINED):
+        yield from pairs.disguised(random, _ROOM, partial(_one_way, family))
     for family in spellings.JOINED:
         yield from crossings.disguised(random, _ROOM, partial(_one_way, family))
-    for family in spellings.ALIKE:
-        yield from pairs.disguised(random, _ROOM, partial(_one_way, family))
     for family in _meaningful(material.words):
         yield from singles.disguised(random, _ROOM_FOR_ONE_NAME, partial(_one_way, family))
     for words in (spellings.LIKE_VALUES, spellings.LIKE_SYNTAX, material.words):
@@ -60,7 +63,7 @@ def disguises(material: Material, random: Random) -> Iterator[Steps]:
 
 def _meaningful(words: Sequence[str]) -> Iterator[Family]:
     yield from map(spellings.around, spellings.LIKE_SYNTAX)
-    yield from (spellings.just([word]) for word in (*spellings.LIKE_VALUES, *words))
+    yield from (spellings.just(word) for word in (*spellings.LIKE_VALUES, *words))
     yield from (spellings.around(form % word) for word in words for form in ("{}/%s", "%s-{}"))
 
 
@@ -74,7 +77,7 @@ def _both_ways(family: Family, staging: _Staging) -> Iterator[Steps]:
 
 def _called(words: Sequence[str], random: Random, original: Original) -> Iterator[Steps]:
     if original.casts:
-        staging = _Staging(original.steps, original.casts, (), 0)
+        staging = _Staging(original.steps, original.casts)
         yield staging.renamed(lambda size: random.sample(words, min(size, len(words))))
 
 
@@ -101,7 +104,7 @@ def _contrasted(material: Material, random: Random, *, in_pairs: bool) -> Iterat
             kinds = [traits[0] for *_, traits in swaps]
             traits = [*kinds, *(each for *_, traits in swaps for each in traits[1:])]
             casts = _in_order(material, original, first)
-            yield _Staging(original.steps, casts, list(dict.fromkeys(traits)), original.cost)
+            yield _Staging(original.steps, casts, kinds, list(dict.fromkeys(traits)), original.cost)
 
 
 def _crossed(material: Material, random: Random) -> Iterator[_Staging]:
@@ -128,7 +131,7 @@ def _crossed(material: Material, random: Random) -> Iterator[_Staging]:
                     cut = original.steps[: step + 1]
                     steps = cut + material.queries_after(cut)
                     cost = original.cost * len(steps) // len(original.steps)
-                    yield _Staging(steps, casts, traits, cost)
+                    yield _Staging(steps, casts, [kind], traits, cost)
 
 
 def _meetings(original: Original) -> Iterator[tuple[Sequence[Leaf], Sequence[Leaf]]]:
@@ -149,7 +152,7 @@ def _in_order(material: Material, original: Original, first: Iterable[str]) -> l
     order = [*first, *everyone].index
     casts = [sorted(cast, key=order) for cast in original.casts]
     if len(casts) > 1:
-        shared = _Staging(original.steps, casts, (), 0).renamed(spellings.around("{}"))
+        shared = _Staging(original.steps, casts).renamed(spellings.around("{}"))
         if not material.admits(shared):
             return [sorted(everyone, key=order)]
     return casts

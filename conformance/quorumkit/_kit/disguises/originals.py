@@ -17,7 +17,7 @@ from quorumkit._kit.judge import Judge
 from quorumkit._kit.plan import is_claimed
 from quorumkit._kit.profile import Context, Profile, Sweep, Unspecified
 from quorumkit._kit.spec import read_spec
-from quorumkit._kit.steps import StepTypes
+from quorumkit._kit.steps import StepType, StepTypes
 from quorumkit._kit.suites import Suite
 from quorumkit._kit.transports import Claim
 from quorumkit._kit.values import Results, Step, Steps, replaced
@@ -28,8 +28,8 @@ _DRAWS_OF_A_WALK = 6
 _LARGEST_ORIGINAL = 5000
 """In bytes of JSON."""
 _COST_OF_A_STEP = 100
-_OUTCOME = re.compile(rb'"(\w+)":(?:"([a-zA-Z_-]+)"|(true|false|\[(?=")))')
-"""A key of a result with a word, a truth value or a list of names."""
+_OUTCOME = re.compile(rb'"(\w+)":(?:"([a-zA-Z_-]+)"|(true|false|\[(?="[^"]*",)|\[?"(?=[^"]*"\])))')
+"""A key of a result with a word, a truth value, or a list of one name or of several."""
 _encode = msgspec.json.Encoder().encode
 
 
@@ -53,14 +53,25 @@ class Original:
         ]
         """The steps that are neither refused nor just read."""
         self.traits_by_step = list(originals.traits_of(steps, results))
-        self.traits = list(dict.fromkeys(chain.from_iterable(reversed(self.traits_by_step))))
+        self.traits = list(dict.fromkeys(chain.from_iterable(self.traits_by_step)))
+        self.kinds = self.traits_by_step[-1][:1]
 
     @cached_property
     def steps(self) -> Steps:
         """They end by reading all that can be read, since a fixture reads only what it checks."""
         queries = self._originals.queries_after(self._written)
         steps = self._written + [step for step in queries if step != self._written[-1]]
-        return steps if not queries or self._originals.admits(steps) else self._written
+        endings = (steps + self._originals.epilogue, steps) if queries else ()
+        return next(filter(self._originals.admits, endings), self._written)
+
+    @cached_property
+    def with_encore(self) -> Steps:
+        """Each act comes again before that, to show that it is remembered."""
+        steps, ending = list(self._written), self.steps[len(self._written) :]
+        for index in filter(None, self.acts):
+            if self._originals.admits([*steps, steps[index], *ending]):
+                steps.append(steps[index])
+        return steps + ending
 
     @cached_property
     def leaves(self) -> list[Leaf]:
@@ -132,13 +143,27 @@ class Originals:
         """Each claimed step that only reads, for each identifier that these steps have for it."""
         queries: Steps = []
         for op, step_type in self.operations.classes.items():
-            if step_type.READS_ONLY and self._judge.claim.features >= set(step_type.FEATURES):
+            if step_type.READS_ONLY and self._is_claimed(step_type):
                 asked: Steps = [{"op": op}]
                 for key in self.operations[op].required:
                     names = dict.fromkeys(step[key] for step in steps if key in step)
                     asked = [{**each, key: name} for each in asked for name in names]
                 queries += asked
         return queries
+
+    @cached_property
+    def epilogue(self) -> Steps:
+        """The claimed steps that have no fields, such as a restart, and a look at their effect."""
+        plain = [
+            {"op": op}
+            for op, step_type in self.operations.classes.items()
+            if not self.operations.fields[op] and self._is_claimed(step_type)
+        ]
+        acts = [step for step in plain if not self.is_query(step)]
+        return acts and acts + self.queries_after([])
+
+    def _is_claimed(self, step_type: type[StepType]) -> bool:
+        return self._judge.claim.features >= set(step_type.FEATURES)
 
     def _usable(self, checks: Iterable[Check]) -> Iterator[Steps]:
         claim, seen = self._judge.claim, set()

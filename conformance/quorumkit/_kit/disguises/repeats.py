@@ -17,7 +17,9 @@ _SEPARATORS = ("", ",", "|", " ")
 
 def disguises(material: Material, random: Random) -> Iterator[Steps]:
     contrasts = material.contrasts_that(lambda each: True)
-    yield from contrasts.disguised(random, 8 * _ROOM, partial(_contrasted, material))
+    yield from contrasts.disguised(
+        random, 4 * _ROOM, partial(_contrasted, material), is_thorough=True
+    )
     for twin in (_reordered, _recast, _with_a_key_less):
         yield from material.all.disguised(random, _ROOM, partial(twin, material, random))
     for separator in _SEPARATORS:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import product
 from random import Random
 from typing import NamedTuple, TypeAlias
 
@@ -15,9 +16,9 @@ from quorumkit._kit.values import Steps
 _Option: TypeAlias = tuple[Hashable, Growth, frozenset[Hashable]]
 """A kind of growth, one of that kind, and what it could show."""
 
-_ROOM_FOR_SIZE = {1024: 2_500_000, 256: 1_000_000, 128: 1_000_000, 64: 1_000_000}
+_ROOM_FOR_SIZE = {1024: 2_500_000, 256: 800_000, 128: 600_000, 64: 700_000}
 """A narrower mask wraps at each of these too, and each is past the round numbers below it."""
-_LARGEST_SHARE = 0.3
+_LARGEST_SHARE = 0.45
 """Of the room, for one scenario."""
 _CANDIDATES_FOR_A_TRAIT = 2
 _TRIAL_SIZE = 4
@@ -50,10 +51,14 @@ def disguises(material: Material, random: Random) -> Iterator[Steps]:
 
 
 def _promising(material: Material, random: Random) -> Iterator[_Option]:
-    """The growths of the originals, cheap ones first, that could show what few others could."""
+    """The growths of the originals, rich ones first, that could show what few others could."""
     seen: Counter[Hashable] = Counter()
-    originals = sorted(material.contrasts, key=lambda each: each.cost * random.uniform(1, 1.5))
-    for original in originals:
+
+    def poverty(original: Original) -> float:
+        kinds = {each.kind for each in material.contrasts[original]}
+        return original.cost**0.5 / len(kinds) * random.uniform(1, 1.5)
+
+    for original in sorted(material.contrasts, key=poverty):
         contrasts = material.contrasts[original]
         for kind, growth, traits in _options(material, original, contrasts):
             if any(seen[kind, trait] < _CANDIDATES_FOR_A_TRAIT for trait in traits):
@@ -64,7 +69,7 @@ def _promising(material: Material, random: Random) -> Iterator[_Option]:
 def _options(
     material: Material, original: Original, contrasts: Sequence[Contrast]
 ) -> Iterator[_Option]:
-    steps, end = original.steps, len(original.steps)
+    steps = original.steps
     names = [leaf for leaf in original.leaves if leaf.is_name]
     first = {leaf.value: leaf for leaf in reversed(names)}
     about: dict[str, set[Hashable]] = {}
@@ -87,24 +92,31 @@ def _options(
             counts[leaf.place] = leaf
     for name, kinds in between.items():
         yield ("onlookers", first[name].place), Onlookers(original, first[name]), frozenset(kinds)
+    for leaf in (first[cast[0]] for cast in original.casts):
+        yield ("ahead", leaf.place), Onlookers(original, leaf, True), frozenset(original.traits)
     for name, effects in about.items():
         kind = steps[first[name].step]["op"], first[name].place
-        crowd = Crowd(original, name, end, goes_first=True)
+        crowd = Crowd(original, name)
         acts = [leaf.step for leaf in names if leaf.value == name and leaf.step in original.acts]
         outcomes = original.traits_by_step[max(acts, default=0)]
         if material.admits(crowd.grown_by(1)):
-            yield kind, crowd, frozenset([*effects, *outcomes])
+            yield kind, crowd, frozenset(product(effects, outcomes))
         elif acts:
             # The last act may be one that happens only once. Then it matters who comes first.
             for way in (False, True):
-                traits = frozenset((each, way) for each in effects)
-                yield (*kind, "once"), crowd._replace(until=acts[-1], goes_first=way), traits
+                traits = frozenset((each, way) for each in (*effects, *outcomes))
+                yield (*kind, "once"), crowd._replace(skipped=acts[-1], goes_first=way), traits
         for place, count in counts.items():
             yield place, crowd._replace(count=count), frozenset(outcomes)
 
 
 def _costs(material: Material, growth: Growth) -> list[int] | None:
     """Grows the scenario a little, to see whether that is specified and adds more than refusals."""
+    least = growth.grown_by(2)
+    if not material.admits(least):
+        return None
+    if 0 in growth.original.acts and "error" in material.results(least[:1])[0]:
+        return None
     trials = [growth.grown_by(n * _TRIAL_SIZE) for n in (1, 2)]
     if trials[0] == trials[1] or not material.admits(trials[1]):
         return None
@@ -133,7 +145,7 @@ def _each_kind_in_turn(
     while left:
         kind = min(left, key=spent.__getitem__)
         worth = {
-            index: len(each.traits - covered[kind]) / each.cost_at(size)
+            index: len(each.traits - covered[kind]) / each.cost_at(size) ** 0.5
             for index, each in enumerate(left[kind])
             if each.cost_at(size) <= min(most, room) and each.traits - covered[kind]
         }
