@@ -41,6 +41,10 @@ class Blame:
         repeatability = self._judge.suite.profile.repeatability
         if not finding.recurs and not case.crash and repeatability:
             return self._binding(repeatability, level)
+        kind = finding.condition and finding.condition.kind
+        indifference = self._judge.suite.profile.indifference
+        if kind and (stated := self._binding(indifference.get(kind, ()), level)):
+            return stated
         if case.requirements:
             return self._binding(case.requirements, level)
         return self.requirements(case, level)

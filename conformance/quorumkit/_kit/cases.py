@@ -15,6 +15,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from quorumkit._kit.checks import Assertion, Check
+from quorumkit._kit.editions import read_lock
 from quorumkit._kit.failures import FailedCase, is_wrong_approval
 from quorumkit._kit.judge import Judge, Judgement, expects_refusal
 from quorumkit._kit.matching import Difference, differences, select, visible
@@ -115,11 +116,17 @@ class CaseCounter:
                 self._answers.add(self._next_case, step, answer)
 
     def _status(self) -> Status:
-        if self._crashed:
+        if self._crashed and not _is_later_advice(self.check):
             return "error"
         if self.failed:
             return "fail" if self.check.level == "MUST" else "warn"
         return "unsupported" if self._unsupported else "pass"
+
+
+def _is_later_advice(check: Check) -> bool:
+    """Whether it is a SHOULD that an edition added, which may not cost an engine its verdict."""
+    locked = read_lock().get(check.name) if check.built_in and check.level == "SHOULD" else None
+    return locked is not None and locked.edition > 1
 
 
 def skipped(check: Check, reason: SkipReason | None, depth: Depth) -> CheckReport:

@@ -8,10 +8,19 @@ import msgspec
 
 from quorumkit._kit.cases import kind_of
 from quorumkit._kit.checks import Check
-from quorumkit._kit.failures import FailedCase, Finding, is_wrong_approval, proposed_blame
+from quorumkit._kit.disguises.conditions import Unmasking
+from quorumkit._kit.failures import (
+    Condition,
+    FailedCase,
+    Finding,
+    is_wrong_approval,
+    proposed_blame,
+)
+from quorumkit._kit.judge import PASSED
 from quorumkit._kit.oracles import Oracle
 from quorumkit._kit.session import GaveUp, Session
 from quorumkit._kit.shrink import Shrinker
+from quorumkit._kit.steps import StepTypes
 from quorumkit._kit.transports import Transport
 from quorumkit._kit.values import Steps
 
@@ -60,10 +69,28 @@ class Diagnosis:
                 return self._unrepeatable(example)
             shrinker = Shrinker(example.steps, confirmed, self._oracle, fresh)
             shrinker.shrink()
+            condition = self._condition(shrinker, fresh)
         # Shrinking ran in one process, where leaked state could have made it go astray.
         if shrinker.steps is not example.steps and (shrunk := self._afresh([shrinker.steps])):
-            return self._finding(shrinker.steps, shrunk)
-        return self._finding(example.steps, confirmed)
+            return self._finding(shrinker.steps, shrunk)._replace(condition=condition)
+        finding = self._finding(example.steps, confirmed)
+        return finding._replace(condition=condition) if shrinker.steps is example.steps else finding
+
+    def _condition(self, shrinker: Shrinker, session: Session) -> Condition | None:
+        operations, crash = self._judge.suite.profile.operations, shrinker.case.crash
+        # Each further scenario could cost a process or a time-out.
+        is_costly = self._transport.traits.sample or (crash and crash.kind == "hang")
+        if is_costly or not isinstance(operations, StepTypes):
+            return None
+
+        def passes(steps: Steps) -> bool | None:
+            outcome = self._oracle.attempt(steps, session)
+            return False if isinstance(outcome, FailedCase) else outcome is PASSED or None
+
+        with contextlib.suppress(GaveUp):
+            unmasking = Unmasking(shrinker.steps, operations, passes)
+            return unmasking.condition(is_minimal=shrinker.is_finished)
+        return None
 
     def _unrepeatable(self, example: _Example) -> Finding:
         for earlier in filter(None, (example.steps, example.earlier)):

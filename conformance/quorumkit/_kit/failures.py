@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 
@@ -46,6 +46,13 @@ class FailedCase(msgspec.Struct, frozen=True, kw_only=True):
         )
 
 
+class Condition(NamedTuple):
+    """What a failure depends on: with that taken away, the scenario passes."""
+
+    kind: Literal["names", "text", "numbers", "sizes", "order"]
+    words: str
+
+
 class Finding(NamedTuple):
     """A failed case that is to become one of its check's failures."""
 
@@ -56,6 +63,7 @@ class Finding(NamedTuple):
     recurs: bool = True
     after: Steps | None = None
     """An earlier scenario that makes it go wrong again."""
+    condition: Condition | None = None
 
 
 class Outcome(NamedTuple):

@@ -48,4 +48,12 @@ class Inquiry:
         broken = [] if finding.assertion else self._blame.of(finding)
         failure = explained(finding.case, self._judge, broken or check.requirements)
         title = finding.assertion.scenario.title if finding.assertion else ""
-        return replace(failure, title=title, recurs=finding.recurs, after=finding.after or [])
+        disguise, only_when = finding.condition or ("", "")
+        return replace(
+            failure,
+            title=title,
+            recurs=finding.recurs,
+            after=finding.after or [],
+            disguise=disguise,
+            only_when=only_when,
+        )

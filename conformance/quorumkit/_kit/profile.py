@@ -221,10 +221,9 @@ class Profile:
     """Whether an untrusted result lets something go ahead. Wrong approvals are shown first."""
     repeatability: tuple[str, ...] = ()
     """What is broken when a result depends on earlier scenarios or on chance."""
-    indifference: Mapping[Literal["spelling", "order"], tuple[str, ...]] = field(
-        default_factory=dict
-    )
-    """What is broken when a result depends on how identifiers are spelt, or on a list's order."""
+    indifference: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """What is broken when a result depends on what should not matter: the spelling of `names`, what
+    free `text` says, or the `order` of a list."""
     expectation: Callable[[Steps, Results, frozenset[str]], Results] | None = None
     """Turns the reference's results into those expected under these features: it drops what is
     not required, and puts `ABSENT` for a key that must not be there."""

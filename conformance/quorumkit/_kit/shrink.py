@@ -5,12 +5,13 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import combinations, count, islice
+from itertools import combinations, count, filterfalse, islice
 from string import ascii_lowercase
 from typing import Any
 
 import msgspec
 
+from quorumkit._kit.disguises.leaves import Leaves
 from quorumkit._kit.failures import FailedCase, proposed_blame
 from quorumkit._kit.judge import Judge
 from quorumkit._kit.oracles import Oracle
@@ -35,6 +36,11 @@ class Shrinker:
         self._effort = _EFFORT
         self._weight = _weight(case)
 
+    @property
+    def is_finished(self) -> bool:
+        """Whether it stopped because nothing smaller fails, and not for lack of effort."""
+        return self._effort > 0
+
     def shrink(self) -> None:
         passes: list[Callable[[Steps], Iterable[Steps]]] = list(_PASSES)
         profile = self._oracle.judge.suite.profile
@@ -42,6 +48,7 @@ class Shrinker:
             passes.insert(1, profile.simplify)
         if isinstance(profile.operations, StepTypes):
             passes.append(partial(_more_alike, words=profile.operations.words))
+            passes.append(partial(_shorter_text, leaves=Leaves(profile.operations)))
         with contextlib.suppress(GaveUp):
             self._improves(self.steps[: len(self.case.steps)])
             while sum(map(self._exhaust, passes)):
@@ -109,6 +116,7 @@ def _refusal(results: Results | None) -> object:
 
 _PLAIN = re.compile(r"[a-z][a-z0-9-]{0,23}|\$[a-z-]+")
 _FEW = 8
+_MOST_CUTS = 16
 
 
 def _shorter(steps: Steps) -> Iterator[Steps]:
@@ -172,6 +180,15 @@ def _plainer_text(steps: Steps) -> Iterator[Steps]:
     for text in texts:
         if not _PLAIN.fullmatch(text) and text not in ops:
             yield replaced(steps, {text: plain})
+
+
+def _shorter_text(steps: Steps, leaves: Leaves) -> Iterator[Steps]:
+    """Cuts free text down to the part that matters."""
+    texts = dict.fromkeys(leaf.value for leaf in leaves.of(steps) if leaf.is_text)
+    for text in filterfalse(_PLAIN.fullmatch, texts):
+        pieces = re.findall(r"[\w-]+|.", text, re.DOTALL)
+        shorter = ("".join(kept) for kept in _without_runs(pieces if len(pieces) > 1 else [*text]))
+        yield from (replaced(steps, {text: each}) for each in islice(shorter, 1, _MOST_CUTS))
 
 
 _PASSES: Sequence[Callable[[Steps], Iterator[Steps]]] = (

@@ -21,8 +21,9 @@ from quorumkit._kit.survey import Survey
 from quorumkit._kit.transports import Crash, Transport
 from quorumkit._kit.values import Result
 
-_NEAR_ENOUGH_FOR_A_GENERATED_FAILURE = 0.04
-"""It is far lower than among fixtures, since few bugs show in generated scenarios alone."""
+_NEAR_ENOUGH = {False: 0.04, True: 0.1}
+"""For a generated failure to join a group. Few bugs show in generated scenarios alone, so it is far
+lower than among fixtures. It is higher for a failure that needs a disguise."""
 _SHARE_TO_BEHAVE_LIKE = 0.75
 """How many of a group's sightings a written fault must explain, to give the group its name."""
 _MOST_COMPARED_WITH_A_FAULT = 20
@@ -72,14 +73,17 @@ class Tracer:
                 else:
                     cited = entries[name].failures[index].requirements
                     sighting = self._sighter.in_generated(finding.case, cited)
-                    place = self._nearest(sighting, [*groups, leaked])
+                    least = _NEAR_ENOUGH[bool(finding.condition)]
+                    place = self._nearest(sighting, [*groups, leaked], least)
                 if place is not None:
                     causes[place].failures.append((name, index))
         return [cause for cause in causes if cause.failures]
 
-    def _nearest(self, sighting: Sighting, groups: Sequence[list[Sighting]]) -> int | None:
+    def _nearest(
+        self, sighting: Sighting, groups: Sequence[list[Sighting]], least: float
+    ) -> int | None:
         near = [nearness(sighting, each, self._likeness.of) if each else 0 for each in groups]
-        if max(near) < _NEAR_ENOUGH_FOR_A_GENERATED_FAILURE:
+        if max(near) < least:
             return None
         return near.index(max(near))
 

@@ -10,6 +10,8 @@ from quorumkit._kit.profile import Context, Profile, Sweep
 from quorumkit._kit.values import Steps
 
 _ROUNDS = (1, 8)
+_USUAL_COUNTS = {"names": 1700, "text": 600, "sizes": 75, "numbers": 300, "repeats": 370}
+"""About how many scenarios a round has, for showing progress."""
 _DESCRIPTIONS = {
     "names": (
         "whose identifiers resemble each other",
@@ -65,6 +67,7 @@ def is_disguise(check: str) -> bool:
 
 def _sweep(profile: Profile, kind: str, covers: str) -> Sweep:
     what, protects, bound = _DESCRIPTIONS[kind]
+    size = _USUAL_COUNTS[kind]
     declare = sweep(
         f"scenarios of {profile.name} {what} stay right",
         protects=protects,
@@ -74,7 +77,9 @@ def _sweep(profile: Profile, kind: str, covers: str) -> Sweep:
         sizes=_ROUNDS,
         exhaustive=False,
     )
-    return replace(declare(partial(_scenarios, profile, kind)), guarded=True)
+    return replace(
+        declare(partial(_scenarios, profile, kind)), guarded=True, counts=(size, size * _ROUNDS[1])
+    )
 
 
 def _scenarios(profile: Profile, kind: str, context: Context, rounds: int) -> Iterable[Steps]:

@@ -61,9 +61,9 @@ def contrasts_in(originals: Originals) -> dict[Original, list[Contrast]]:
     found: dict[Original, list[Contrast]] = {}
     for original in dict.fromkeys(first + random.sample(small, len(small))):
         results = originals.results(original.steps)
-        for changed, leaf, other, twin in _twins(original, values, random):
+        for changed, leaf, other, whole in _twins(original, values, random):
             room -= original.cost
-            if originals.is_specified(twin):
+            if len(twin := originals.specified_start(whole)) > changed:
                 theirs = originals.results(twin)
                 theirs[changed:changed] = [] if leaf else [results[changed]]
                 if contrast := _contrast(original, twin, changed, leaf, other, results, theirs):
@@ -82,7 +82,7 @@ def _contrast(
     ours: Results,
     theirs: Results,
 ) -> Contrast | None:
-    differing = [index for index, (a, b) in enumerate(zip(ours, theirs, strict=True)) if a != b]
+    differing = [index for index, (a, b) in enumerate(zip(ours, theirs, strict=False)) if a != b]
     if not differing:
         return None
     at, ops = differing[0], [step["op"] for step in original.steps]

@@ -54,19 +54,25 @@ class Original:
         """The steps that are neither refused nor just read."""
         self.traits_by_step = list(originals.traits_of(steps, results))
         self.traits = list(dict.fromkeys(chain.from_iterable(self.traits_by_step)))
-        self.kinds = self.traits_by_step[-1][:1]
+        self.kinds = self.traits
 
     @cached_property
     def steps(self) -> Steps:
         """They end by reading all that can be read, since a fixture reads only what it checks."""
-        queries = self._originals.queries_after(self._written)
-        steps = self._written + [step for step in queries if step != self._written[-1]]
-        endings = (steps + self._originals.epilogue, steps) if queries else ()
-        return next(filter(self._originals.admits, endings), self._written)
+        originals, written = self._originals, self._written
+        queries = [step for step in originals.queries_after(written) if step != written[-1]]
+        ending = queries + originals.epilogue
+        if not ending or originals.admits(written + ending):
+            return written + ending
+        # One step of each operation shows whether that operation may follow.
+        ops = {step["op"]: step for step in ending}
+        allowed = {op for op, step in ops.items() if originals.admits([*written, step])}
+        steps = written + [step for step in ending if step["op"] in allowed]
+        return steps if originals.admits(steps) else written
 
     @cached_property
     def with_encore(self) -> Steps:
-        """Each act comes again before that, to show that it is remembered."""
+        """Each act comes again before that ending, to show that it is remembered."""
         steps, ending = list(self._written), self.steps[len(self._written) :]
         for index in filter(None, self.acts):
             if self._originals.admits([*steps, steps[index], *ending]):
@@ -106,13 +112,13 @@ class Originals:
     def admits(self, steps: Steps) -> bool:
         return self._judge.admits(self.bound(steps), "MUST")
 
-    def is_specified(self, steps: Steps) -> bool:
-        """At any level, and with any features."""
+    def specified_start(self, steps: Steps) -> Steps:
+        """The steps before the first that is unspecified, at any level and with any features."""
         try:
             self._suite.scope(self.bound(steps), self._judge.claim.choices)
-        except Unspecified:
-            return False
-        return True
+        except Unspecified as error:
+            return steps[: error.step]
+        return steps
 
     def results(self, steps: Steps) -> Results:
         return self._suite.profile.reference(self.bound(steps), self._judge.claim.choices)

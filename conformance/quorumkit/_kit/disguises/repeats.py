@@ -20,7 +20,8 @@ def disguises(material: Material, random: Random) -> Iterator[Steps]:
     yield from contrasts.disguised(
         random, 4 * _ROOM, partial(_contrasted, material), is_thorough=True
     )
-    for twin in (_reordered, _recast, _with_a_key_less):
+    yield from material.all.disguised(random, _ROOM, partial(_reversed, material), is_thorough=True)
+    for twin in (_recast, _with_a_key_less):
         yield from material.all.disguised(random, _ROOM, partial(twin, material, random))
     for separator in _SEPARATORS:
         yield from material.all.disguised(random, _ROOM / 3, partial(_fused, material, separator))
@@ -45,12 +46,12 @@ def _contrasted(material: Material, contrast: Contrast) -> Iterator[Steps]:
         # Here a name such as `$digest` keeps the value that it had before the change.
         stale = with_values(bound, {contrast.leaf.path: contrast.other})
         if stale != material.bound(contrast.twin):
-            yield from (steps, stale)
+            yield from (steps, material.specified_start(stale) or steps)
 
 
-def _reordered(material: Material, random: Random, original: Original) -> Iterator[Steps]:
+def _reversed(material: Material, original: Original) -> Iterator[Steps]:
     lists = [each for n, step in enumerate(original.steps) for each in lists_in(step, (n,))]
-    if changes := {path: random.sample(each, len(each)) for path, each in lists if len(each) > 1}:
+    if changes := {path: each[::-1] for path, each in lists if len(each) > 1}:
         yield from _in_turn(material, original.steps, with_values(original.steps, changes))
 
 

@@ -73,6 +73,7 @@ def _options(
     names = [leaf for leaf in original.leaves if leaf.is_name]
     first = {leaf.value: leaf for leaf in reversed(names)}
     about: dict[str, set[Hashable]] = {}
+    reached: dict[str, set[Hashable]] = {}
     between: dict[str, set[Hashable]] = {}
     counts: dict[Hashable, Leaf] = {}
     for contrast in contrasts:
@@ -81,6 +82,8 @@ def _options(
         meeting = [each for each in names if each.step in (changed, at)]
         for name in {each.place: each.value for each in meeting}.values():
             about.setdefault(name, set()).add(effect)
+            if not any(each.value == name and each.step == changed for each in meeting):
+                reached.setdefault(name, set()).add(effect)
         if leaf is None:
             start = changed - (changed - 1 in original.acts[1:])
             traits = frozenset([(steps[start]["op"], effect[0])])
@@ -101,6 +104,8 @@ def _options(
         outcomes = original.traits_by_step[max(acts, default=0)]
         if material.admits(crowd.grown_by(1)):
             yield kind, crowd, frozenset(product(effects, outcomes))
+            # A step that reaches a name without naming it may loop over them all.
+            yield (*kind, "reached"), crowd, frozenset(reached.get(name, ()))
         elif acts:
             # The last act may be one that happens only once. Then it matters who comes first.
             for way in (False, True):
@@ -153,10 +158,12 @@ def _each_kind_in_turn(
             del left[kind]
             continue
         best = left[kind].pop(max(worth, key=worth.__getitem__))
-        if material.admits(steps := best.growth.grown_by(size)):
+        steps = best.growth.grown_by(size)
+        # The estimate can be far too low, and a reply must stay well within the protocol's limit.
+        if material.admits(steps) and (cost := cost_of(steps, material.results(steps))) <= 2 * most:
             covered[kind] |= best.traits
-            room -= best.cost_at(size)
-            spent[kind] += best.cost_at(size)
+            room -= cost
+            spent[kind] += cost
             yield steps
         else:
             unspecified[kind] += 1

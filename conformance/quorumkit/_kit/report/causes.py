@@ -88,6 +88,8 @@ def _by_signs(report: Report, places: Iterable[_Place]) -> Iterator[Cause]:
     for place in places:
         _, check, failure = _symptom(report, place)
         signs: Sequence[Hashable] = failure.requirements
+        if failure.disguise:
+            signs = [(check.profile, _kind_of(failure)), *signs]
         if not failure.results:
             signs = [
                 (check.profile, crash_signature(failure.message, failure.stderr, failure.steps))
@@ -96,8 +98,15 @@ def _by_signs(report: Report, places: Iterable[_Place]) -> Iterator[Cause]:
         if group is None:
             groups.append(group := [])
             group_of.update(dict.fromkeys(signs, group))
+        elif failure.disguise:
+            group_of.setdefault(signs[0], group)
         group.append(place)
     return (Cause(requirements=[], checks=[], failures=group) for group in groups)
+
+
+def _kind_of(failure: Failure) -> str:
+    """A limit on size shows in some scenarios as a dependence on order, and in others not."""
+    return "sizes" if failure.disguise == "order" else failure.disguise
 
 
 def _behind_crashes(crashes: Cause, traced: Iterable[Cause], report: Report) -> Cause | None:
@@ -137,10 +146,19 @@ def _completed(cause: Cause, report: Report, rank: Mapping[_Place, int]) -> Caus
     return replace(
         cause,
         requirements=broken,
+        only_when=_common_condition([_symptom(report, place) for place in places]),
         checks=list(dict.fromkeys(name for name, _ in places)),
         failures=places,
         consequences=[id for id in report.requirements if id in cited and id not in broken],
     )
+
+
+def _common_condition(symptoms: Sequence[Symptom]) -> str:
+    """The commonest, unless the clearest failure says it, or another does without its kind."""
+    failures = [each.failure for each in symptoms if each.check.kind == "sweep"]
+    if symptoms[0].failure.only_when or len(set(map(_kind_of, failures))) != 1:
+        return ""
+    return Counter(failure.only_when for failure in failures).most_common(1)[0][0]
 
 
 def _gravity(symptom: Symptom) -> tuple[bool, bool, int, bool, int]:
@@ -157,6 +175,8 @@ def _gravity(symptom: Symptom) -> tuple[bool, bool, int, bool, int]:
 def remarks(failure: Failure) -> list[str]:
     """What else a reader should know about a failure, a sentence each."""
     said = [failure.hint] if failure.hint else []
+    if failure.only_when:
+        said.append(f"It fails {failure.only_when}.")
     if failure.passes_with:
         choices = " and ".join(failure.passes_with)
         said.append(

@@ -47,6 +47,10 @@ class Failure(_Part, frozen=True, kw_only=True):
     """False when the scenario passed alone in a fresh process."""
     after: list[dict[str, Any]] = []
     """An earlier scenario that makes it go wrong again."""
+    disguise: str = ""
+    """What it depends on, if the kit found out: `names`, `text`, `numbers`, `sizes` or `order`."""
+    only_when: str = ""
+    """The same in words, such as "only when one item's id begins with another's"."""
     passes_with: list[str] = []
     """Other choices, as `name=value`, under which the results are right."""
     hint: str = ""
@@ -67,6 +71,8 @@ class Cause(_Part, frozen=True, kw_only=True):
     """The other requirements of those checks, which only suffer from it."""
     behaves_like: str = ""
     """The mistake of a written fault that gives the same wrong answers."""
+    only_when: str = ""
+    """What all its sweeps' failures depend on, if the clearest failure is not one of them."""
     leaks: bool = False
     """Its failures depend on the scenarios before them, or on chance."""
     key: str = ""

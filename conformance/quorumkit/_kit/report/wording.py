@@ -98,10 +98,12 @@ def heading(number: int, cause: Cause) -> str:
 
 
 def nature(cause: Cause) -> str:
-    """What kind of bug a cause is, as a sentence, if that is known."""
+    """What kind of bug a cause is, in a sentence or two, if that is known."""
     if cause.leaks:
         return "State leaks from one scenario into the next, or answers vary by chance."
-    return cause.behaves_like and f"Behaves like: {cause.behaves_like}"
+    condition = cause.only_when and f"In generated scenarios it shows {cause.only_when}."
+    likeness = cause.behaves_like and f"Behaves like: {cause.behaves_like}"
+    return " ".join(filter(None, (condition, likeness)))
 
 
 def as_a_consequence(ids: Sequence[str]) -> str:

@@ -43,7 +43,7 @@ _PLAIN = Profile(
     simplify=simplify,
     figures_under=figures,
     approves=lambda step, result: result.get("outcome") == "approved",
-    indifference={"spelling": ("MOT-2",), "order": ("MOT-2",)},
+    indifference={"names": ("MOT-2",), "order": ("MOT-2",)},
     faults=faults_in("quorumkit.faulty.motion"),
 )
 

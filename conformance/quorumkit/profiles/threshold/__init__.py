@@ -21,7 +21,7 @@ _PLAIN = Profile(
     simplify=simplify,
     approves=lambda step, result: result.get("outcome") == "approved",
     repeatability=("THR-4",),
-    indifference={"spelling": ("THR-4",), "order": ("THR-4",)},
+    indifference={"names": ("THR-4",), "order": ("THR-4",)},
     faults=faults_in("quorumkit.faulty.threshold"),
 )
 
