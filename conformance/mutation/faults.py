@@ -8,15 +8,16 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import islice
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from quorumkit._kit.corpus import Corpus
+from mutation.fresh import class_of
+from quorumkit._kit.corpus import Corpus, load_corpus
 from quorumkit._kit.plan import Settings
 from quorumkit._kit.report.model import Depth, Report
 from quorumkit._kit.run import Run
 from quorumkit._kit.suites import Suite
 from quorumkit._kit.transports.inprocess import InProcess
-from quorumkit.plugin import Fault
+from quorumkit.plugin import Context, Fault, Steps, Sweep
 
 TRIPLES = 50
 _FAILING = ("error", "fail", "warn")
@@ -97,9 +98,28 @@ def run_of(corpus: Corpus, bugs: Sequence[Fault], depth: Depth) -> Run:
 
 
 def combined(bugs: Sequence[Fault]) -> Fault:
-    """An engine with all these faults. Each is a class, and `start` one of its class methods."""
-    classes = tuple(bug.start.__self__ for bug in bugs)  # type: ignore[attr-defined]
-    return dataclasses.replace(bugs[0], start=type("Combined", classes, {}).start)  # type: ignore[attr-defined]
+    """An engine with all these faults."""
+    engine: Any = type("Combined", tuple(map(class_of, bugs)), {})
+    return dataclasses.replace(bugs[0], start=engine.start)
+
+
+def corpus_for_many_runs(suite: Suite) -> Corpus:
+    """The profile's corpus, in which each sweep keeps its scenarios for the next run."""
+
+    def keeping(sweep: Sweep) -> Sweep:
+        kept: dict[object, list[Steps]] = {}
+
+        def scenarios(context: Context) -> list[Steps]:
+            key = context.features, tuple(context.choices.items())
+            if key not in kept:
+                kept.clear()
+                kept[key] = list(sweep.scenarios(context))
+            return kept[key]
+
+        return dataclasses.replace(sweep, scenarios=scenarios)
+
+    profile = dataclasses.replace(suite.profile, sweeps=list(map(keeping, suite.profile.sweeps)))
+    return load_corpus(suites={profile.name: Suite(profile, suite.spec)})
 
 
 def _suite(corpus: Corpus) -> Suite:

@@ -212,22 +212,6 @@ class AgeAtRestartWrapsInThirtyTwoBits(Node):
         self.note_quorum()
 
 
-@FAULTS.breaking("SEN-13")
-class ExtremesSubtractedFromTheSum(Node):
-    """The trimmed mean subtracts the extremes from the sum, where a huge one swamped the rest."""
-
-    KIND = "numbers"
-    WITNESS: ClassVar[Steps] = [
-        _configure(aggregation="trimmedmean"),
-        _reading("a", 20),
-        _reading("b", 21),
-        _reading("c", 3.4e38),
-    ]
-
-    def trimmedmean(self, values: Sequence[float]) -> float:
-        return (sum(map(float, values)) - values[-1] - values[0]) / (len(values) - 2)
-
-
 @FAULTS.breaking("SEN-20")
 class TruthOfWordsCachedAcrossNodes(Node):
     """The process caches what a word meant, and reuses it for a node with other words."""

@@ -1,0 +1,1 @@
+"""The first batch, with which the disguises were developed."""

@@ -1,0 +1,1 @@
+"""The second batch, which was held back until the disguises were complete."""
