@@ -10,7 +10,8 @@ from quorumkit._kit.authoring.schemas import export_schema, fixture_schema, repo
 from quorumkit._kit.cli import main
 from quorumkit._kit.corpus import load_corpus
 from quorumkit._kit.digests import scenario_hash
-from quorumkit._kit.editions import LOCK, NEWEST, Locked, lock_text, read_lock
+from quorumkit._kit.disguises.checks import is_disguise
+from quorumkit._kit.editions import DISGUISED_EDITION, LOCK, NEWEST, Locked, lock_text, read_lock
 from quorumkit._kit.plan import Settings
 from quorumkit._kit.report.storage import write_whole
 from quorumkit._kit.report.traceability import traceability
@@ -37,12 +38,16 @@ def regenerate(mended: Sequence[str]) -> None:
 
 
 def grown_lock(mended: Sequence[str]) -> dict[str, Locked]:
-    """New checks join the newest edition. No other line changes, so that drift is noticed."""
+    """New checks join the newest edition. No unrelated line changes, so drift is noticed."""
     corpus, lock = load_corpus(), dict(read_lock())
     for name in set(mended) - corpus.checks.keys():
         raise click.BadParameter(f"there is no check {name!r}")
+    changed = [check for name, check in corpus.checks.items() if name not in lock or name in mended]
+    # The disguises are made from the checks of their edition, and change with those.
+    is_open = NEWEST == DISGUISED_EDITION
+    remade = {check.profile for check in changed if is_open or check.name in mended}
     for name, check in corpus.checks.items():
-        if name not in lock or name in mended:
+        if check in changed or (is_disguise(name) and check.profile in remade):
             hash = scenario_hash(check, corpus.suites[check.profile], with_deep=True)
             lock[name] = Locked(lock[name].edition if name in lock else NEWEST, hash)
     return lock

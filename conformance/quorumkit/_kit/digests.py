@@ -73,7 +73,9 @@ def _generated(check: Check, suite: Suite, *, with_deep: bool) -> Iterator[Steps
                 yield from oracle.sent_to_the_reference(steps)
         else:
             yield from (steps for _, steps in swept(check, judge, context))
-    if with_deep and check.generator and not isinstance(check.generator, Invariant):
+    # A disguise's deep rounds repeat the code of its first.
+    if with_deep and check.kind == "sweep" and not is_disguise(check.name):
+        assert isinstance(check.generator, Sweep)
         yield from check.generator.scenarios(context_for(check, judges[0], Settings(depth="deep")))
 
 

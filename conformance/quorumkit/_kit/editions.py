@@ -11,6 +11,8 @@ from quorumkit._kit.paths import FIXTURES
 DRAWS = {1: 25, 2: 200}
 """For each edition, how many scenarios an invariant gets at the depth `standard`."""
 NEWEST = max(DRAWS)
+DISGUISED_EDITION = 2
+"""The disguises use no later check, so that their own scenarios stay as they are."""
 
 LOCK = FIXTURES / "checks.lock"
 _HEADER = """\

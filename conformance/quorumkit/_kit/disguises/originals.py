@@ -12,6 +12,7 @@ from quorumkit._kit.checks import Check
 from quorumkit._kit.corpus import load_corpus
 from quorumkit._kit.disguises.leaves import Leaf, Leaves, casts
 from quorumkit._kit.disguises.variety import Variety
+from quorumkit._kit.editions import DISGUISED_EDITION
 from quorumkit._kit.errors import BadUsage
 from quorumkit._kit.judge import Judge
 from quorumkit._kit.plan import is_claimed
@@ -22,8 +23,6 @@ from quorumkit._kit.suites import Suite
 from quorumkit._kit.transports import Claim
 from quorumkit._kit.values import Results, Step, Steps, replaced
 
-_EDITION = 2
-"""Later checks are not disguised by these sweeps, whose scenarios must stay as they are."""
 _DRAWS_OF_A_WALK = 6
 _LARGEST_ORIGINAL = 5000
 """In bytes of JSON."""
@@ -103,7 +102,9 @@ class Originals:
         self._judge = Judge(suite, claim)
         self._given_words = {word.encode() for word in self.operations.literals}
         self._said_words: set[bytes] = set()
-        checks = load_corpus(suites={profile.name: suite}, edition=_EDITION).checks.values()
+        checks = load_corpus(
+            suites={profile.name: suite}, edition=DISGUISED_EDITION
+        ).checks.values()
         self.all = Variety((Original(each, self) for each in self._usable(checks)), self.admits)
 
     def bound(self, steps: Steps) -> Steps:
