@@ -8,11 +8,12 @@ from itertools import islice
 import msgspec
 
 from quorumkit._kit.checks import Assertion, Check
+from quorumkit._kit.disguises.checks import is_disguise
 from quorumkit._kit.editions import DRAWS, read_lock
 from quorumkit._kit.judge import Judge
 from quorumkit._kit.oracles import InvariantOracle
 from quorumkit._kit.plan import Settings
-from quorumkit._kit.profile import Invariant
+from quorumkit._kit.profile import Invariant, Sweep
 from quorumkit._kit.run_generated import context_for, drawn, swept
 from quorumkit._kit.suites import Suite, is_shipped
 from quorumkit._kit.transports import Claim
@@ -74,8 +75,7 @@ def _generated(check: Check, suite: Suite, *, with_deep: bool) -> Iterator[Steps
         else:
             yield from (steps for _, steps in swept(check, judge, context))
     # A disguise's deep rounds repeat the code of its first.
-    if with_deep and check.kind == "sweep" and not is_disguise(check.name):
-        assert isinstance(check.generator, Sweep)
+    if with_deep and isinstance(check.generator, Sweep) and not is_disguise(check.name):
         yield from check.generator.scenarios(context_for(check, judges[0], Settings(depth="deep")))
 
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
 from itertools import permutations, product
 from string import ascii_lowercase
 
@@ -36,12 +35,8 @@ class Unmasking:
     def condition(self, *, is_minimal: bool) -> Condition | None:
         return self._names() or self._text() or self._numbers() or self._size(is_minimal)
 
-    @cached_property
-    def _first_uses(self) -> dict[str, Leaf]:
-        return {leaf.value: leaf for leaf in reversed(self._leaves) if leaf.is_name}
-
     def _names(self) -> Condition | None:
-        names = sorted(self._first_uses)
+        names = sorted({leaf.value for leaf in self._leaves if leaf.is_name})
         # These sort as the names do, since a bug in sorting is not about their spelling.
         plain = dict(zip(names, _plain_names(len(names), names), strict=False))
         if not names or not self._passes(replaced(self._steps, plain)):
@@ -54,7 +49,7 @@ class Unmasking:
         return Condition("names", self._on_names(needed, replaced(self._steps, renamed)))
 
     def _on_names(self, names: Sequence[str], steps: Steps) -> str:
-        what = _called(self._first_uses[names[0]])
+        what = _called([leaf for leaf in self._leaves if leaf.is_name and leaf.value in names])
         if len(names) == 1 and len(names[0]) > _LONG_TEXT:
             return f"only when one {what} is long: {len(names[0]):,} characters here"
         if len(names) == 1:
@@ -114,8 +109,10 @@ def _plain_names(count: int, taken: Sequence[str]) -> Iterator[str]:
     return (name for name in names if name not in taken)
 
 
-def _called(leaf: Leaf) -> str:
-    """What an identifier is, in a few words."""
+def _called(uses: Sequence[Leaf]) -> str:
+    """What some identifiers are, in a few words: by the place that holds the most of them."""
+    counts = Counter(place for place, _ in dict.fromkeys((use.place, use.value) for use in uses))
+    leaf = max(uses, key=lambda use: counts[use.place])
     match leaf.place:
         case (*_, holder, "*", "id"):
             return f"{holder.removesuffix('s')}'s id"

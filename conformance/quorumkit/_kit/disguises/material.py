@@ -20,12 +20,17 @@ class Material(Originals):
         return Variety(filter(suit, chain.from_iterable(self.contrasts.values())), self.admits)
 
 
+_KEPT = 2
+"""A check's hash is taken under two claims."""
 _latest: list[tuple[Profile, Claim, Material]] = []
 
 
 def material_of(profile: Profile, context: Context) -> Material:
     features = context.features.difference(profile.command_features)
     claim = Claim(profile.name, features, context.choices)
-    if not _latest or _latest[0][0] is not profile or _latest[0][1] != claim:
-        _latest[:] = [(profile, claim, Material(profile, claim))]
-    return _latest[0][2]
+    for its_profile, its_claim, material in _latest:
+        if its_profile is profile and its_claim == claim:
+            return material
+    material = Material(profile, claim)
+    _latest[:] = [(profile, claim, material), *_latest[: _KEPT - 1]]
+    return material
