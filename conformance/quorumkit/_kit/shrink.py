@@ -11,13 +11,20 @@ from typing import Any
 
 import msgspec
 
-from quorumkit._kit.disguises.leaves import Leaves
+from quorumkit._kit.disguises.leaves import Leaves, with_values
 from quorumkit._kit.failures import FailedCase, proposed_blame
 from quorumkit._kit.judge import Judge
 from quorumkit._kit.oracles import Oracle
 from quorumkit._kit.session import GaveUp, Session
 from quorumkit._kit.steps import Field, StepTypes
-from quorumkit._kit.values import JsonPath, Results, Steps, parts_of, replaced, without_names
+from quorumkit._kit.values import (
+    Results,
+    Steps,
+    parts_of,
+    replaced,
+    without,
+    without_names,
+)
 
 # Effort is counted, never timed, so that the result is the same on every machine.
 _EFFORT = 3_000_000
@@ -140,10 +147,10 @@ def _without_identifiers(steps: Steps) -> Iterator[Steps]:
 def _without_parts(steps: Steps) -> Iterator[Steps]:
     for path, part in parts_of(steps):
         if type(part) is list:
-            yield from (_with(steps, path, kept) for kept in _without_runs(part))
+            yield from (with_values(steps, {path: kept}) for kept in _without_runs(part))
         elif isinstance(part, dict):
             for key in [key for key in part if key != "op"]:
-                yield _with(steps, path, {k: v for k, v in part.items() if k != key})
+                yield with_values(steps, {path: without(part, key)})
 
 
 def _smaller_numbers(steps: Steps) -> Iterator[Steps]:
@@ -154,10 +161,10 @@ def _smaller_numbers(steps: Steps) -> Iterator[Steps]:
             lowered = steps
             for path, part in numbers:
                 if type(part) is int and part >= floor:
-                    lowered = _with(lowered, path, part - floor + target)
+                    lowered = with_values(lowered, {path: part - floor + target})
             yield lowered
     for path, part in numbers:
-        yield from (_with(steps, path, target) for target in _towards_zero(part))
+        yield from (with_values(steps, {path: target}) for target in _towards_zero(part))
 
 
 def _more_alike(steps: Steps, words: Sequence[Field]) -> Iterator[Steps]:
@@ -169,7 +176,9 @@ def _more_alike(steps: Steps, words: Sequence[Field]) -> Iterator[Steps]:
             if field.is_at(path[1:]) and type(part) is str
         ]
         for commonest, _ in Counter(part for _, part in places).most_common(1):
-            yield from (_with(steps, path, commonest) for path, part in places if part != commonest)
+            yield from (
+                with_values(steps, {path: commonest}) for path, part in places if part != commonest
+            )
 
 
 def _plainer_text(steps: Steps) -> Iterator[Steps]:
@@ -221,11 +230,3 @@ def _towards_zero(number: float) -> Iterator[int]:
     yield from (target for target in dict.fromkeys(targets) if abs(target) < abs(number))
     if whole != number:
         yield whole
-
-
-def _with(value: Any, path: JsonPath, part: Any) -> Any:
-    if not path:
-        return part
-    copy = value.copy()
-    copy[path[0]] = _with(value[path[0]], path[1:], part)
-    return copy

@@ -112,7 +112,7 @@ def _plain_names(count: int, taken: Sequence[str]) -> Iterator[str]:
 def _called(uses: Sequence[Leaf]) -> str:
     """What some identifiers are, in a few words: by the place that holds the most of them."""
     counts = Counter(place for place, _ in dict.fromkeys((use.place, use.value) for use in uses))
-    leaf = max(uses, key=lambda use: counts[use.place])
+    leaf = max(reversed(uses), key=lambda use: counts[use.place])
     match leaf.place:
         case (*_, holder, "*", "id"):
             return f"{holder.removesuffix('s')}'s id"

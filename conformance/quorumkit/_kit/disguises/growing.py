@@ -39,8 +39,7 @@ class Onlookers(NamedTuple):
         count, cut = (size, index) if self.goes_first else (size - 1, index + 1)
         copies = [replaced(holder[index], {self.leaf.value: name}) for name in _bystanders(count)]
         longer = holder[:cut] + copies + holder[cut:]
-        steps: Steps = with_values(self.original.steps, {above: longer})
-        return steps
+        return with_values(self.original.steps, {above: longer})
 
 
 class Crowd(NamedTuple):
@@ -51,12 +50,12 @@ class Crowd(NamedTuple):
     goes_first: bool = True
     skipped: int | None = None
     """A step that they do not copy."""
-    count: Leaf | None = None
+    bar: Leaf | None = None
     """A number that rises with them, such as a quorum."""
 
     def grown_by(self, size: int) -> Steps:
-        names, count = _bystanders(size), self.count
-        changes = {count.path: count.value + size} if count else {}
+        names, bar = _bystanders(size), self.bar
+        changes = {bar.path: bar.value + size} if bar else {}
         raised = with_values(self.original.with_encore, changes)
         steps: Steps = []
         for is_copied, run in groupby(enumerate(raised), self._is_copied):

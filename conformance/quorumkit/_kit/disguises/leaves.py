@@ -95,8 +95,13 @@ def casts(leaves: Iterable[Leaf]) -> list[list[str]]:
     return [list(names) for _, names in groups]
 
 
-def with_values(value: Any, changes: Mapping[JsonPath, Any]) -> Any:
+def with_values(steps: Steps, changes: Mapping[JsonPath, Any]) -> Steps:
     """A copy with these values at these paths. It shares all that is unchanged."""
+    changed: Steps = _changed(steps, changes)
+    return changed
+
+
+def _changed(value: Any, changes: Mapping[JsonPath, Any]) -> Any:
     if () in changes:
         return changes[()]
     below: dict[str | int, dict[JsonPath, Any]] = {}
@@ -104,7 +109,7 @@ def with_values(value: Any, changes: Mapping[JsonPath, Any]) -> Any:
         below.setdefault(path[0], {})[path[1:]] = new
     copy = value.copy()
     for key, own in below.items():
-        copy[key] = with_values(value[key], own)
+        copy[key] = _changed(value[key], own)
     return copy
 
 

@@ -1,5 +1,6 @@
 """Adds bystanders or a history to a scenario, which push what matters past a limit in the code."""
 
+import math
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import product
@@ -56,7 +57,7 @@ def _promising(material: Material, random: Random) -> Iterator[_Option]:
 
     def poverty(original: Original) -> float:
         kinds = {each.kind for each in material.contrasts[original]}
-        return original.cost**0.5 / len(kinds) * random.uniform(1, 1.5)
+        return math.sqrt(original.cost) / len(kinds) * random.uniform(1, 1.5)
 
     for original in sorted(material.contrasts, key=poverty):
         contrasts = material.contrasts[original]
@@ -112,7 +113,7 @@ def _options(
                 traits = frozenset((each, way) for each in (*effects, *outcomes))
                 yield (*kind, "once"), crowd._replace(skipped=acts[-1], goes_first=way), traits
         for place, count in counts.items():
-            yield place, crowd._replace(count=count), frozenset(outcomes)
+            yield place, crowd._replace(bar=count), frozenset(outcomes)
 
 
 def _costs(material: Material, growth: Growth) -> list[int] | None:
