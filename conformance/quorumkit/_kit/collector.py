@@ -17,5 +17,9 @@ def tuned_for_loading() -> Iterator[None]:
         gc.enable()
 
 
+def tune_for_exit() -> None:
+    gc.freeze()  # Python would otherwise search all of a run's objects for cycles as it exits.
+
+
 def tune_for_scenarios() -> None:
     gc.set_threshold(50_000)  # A batch of scenarios is short-lived, and has no cycles.

@@ -30,7 +30,7 @@ def run(options: Options) -> None:
 
     With no adapter, here or in the settings, it tests the kit's own reference engine and says so.
     """
-    from quorumkit._kit.collector import tuned_for_loading
+    from quorumkit._kit.collector import tune_for_exit, tuned_for_loading
 
     with tuned_for_loading():
         from quorumkit._kit.cli.starting import check_before_running, starting_early, transport_from
@@ -41,7 +41,9 @@ def run(options: Options) -> None:
         with tuned_for_loading():
             from quorumkit._kit.cli.run_and_report import run_and_report
 
-        raise click.exceptions.Exit(run_and_report(options, transport))
+        status = run_and_report(options, transport)
+    tune_for_exit()
+    raise click.exceptions.Exit(status)
 
 
 @click.command("probe", cls=Configured)
