@@ -14,10 +14,11 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import product
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import workloads
 
@@ -25,6 +26,8 @@ HERE = Path(__file__).parent.absolute()
 BIN = Path(sys.executable).parent
 KIT = [str(BIN / "quorumkit")]
 REFERENCE = ["--exec", shlex.join([str(BIN / "quorumkit-reference"), "serve"])]
+TRANSPORTS = {"in-process": [], "through `--exec`": REFERENCE}
+FROM_FILES = ["--no-builtin", "--fixtures", "fixtures"]
 JAVASCRIPT = ["node", str(HERE.parent / "examples/threshold-js/adapter.cjs")]
 PYTHON = [sys.executable, str(HERE.parent / "examples/threshold-python/adapter.py")]
 TIE = "a tied majority vote is inconclusive"
@@ -45,6 +48,9 @@ class Cost(NamedTuple):
         return self.scenarios / self.seconds
 
 
+Work: TypeAlias = Callable[[], Cost]
+
+
 def once(command: list[str], exits: int = 0) -> Cost:
     with Path("output").open("wb") as output:
         start = time.perf_counter()
@@ -58,14 +64,30 @@ def once(command: list[str], exits: int = 0) -> Cost:
     return Cost(seconds, usage.ru_utime + usage.ru_stime, mebibytes)
 
 
-def median(command: list[str], times: int, exits: int = 0) -> Cost:
-    return statistics.median_low(once(command, exits) for _ in range(times))
-
-
-def kit(*options: str, times: int, exits: int = 0) -> Cost:
-    cost = median([*KIT, "run", *options, "--report", "report.json"], times, exits)
+def kit(*options: str, exits: int = 0) -> Cost:
+    cost = once([*KIT, "run", *options, "--report", "report.json"], exits)
     totals = json.loads(Path("report.json").read_text())["totals"]
     return cost._replace(scenarios=totals["scenarios"], steps=totals["steps"])
+
+
+def pytest() -> Cost:
+    plain = ["-q", "-p", "no:cacheprovider", "-p", "no:quorumkit"]
+    return once([str(BIN / "pytest"), *plain, "test_trivial.py"])
+
+
+def median(work: Work, times: int) -> Cost:
+    return statistics.median_low(work() for _ in range(times))
+
+
+def beside(work: Work, peer: Work, times: int, figure: str) -> tuple[float, Cost]:
+    """The median ratio of one figure of the two, with the cost of the work in that turn.
+
+    They take turns, so that a slow minute of the machine affects both.
+    """
+    turns = ((work(), peer()) for _ in range(times))
+    return statistics.median_low(
+        (getattr(own, figure) / getattr(other, figure), own) for own, other in turns
+    )
 
 
 def install_bowtie() -> list[str]:
@@ -86,7 +108,7 @@ def row(
 
 
 class Table:
-    """Each of `PARTS` is a method that yields rows. What several need is measured once."""
+    """Each of `PARTS` is a method that yields rows."""
 
     PARTS = ("fixtures", "bowtie", "javascript", "start", "standard", "profiles", "bugs", "deep")
 
@@ -98,42 +120,39 @@ class Table:
         yield f"Python {platform.python_version()} on {machine}.\n"
         yield "| Work | Seconds | Processor | Peak MiB | Ratio | Target | |"
         yield "| --- | ---: | ---: | ---: | --- | --- | --- |"
-        if {"fixtures", "javascript", "standard"}.intersection(parts):
-            yield row("pytest, 5,000 trivial cases", self._pytest)
         for part in parts:
             yield from getattr(self, part)()
 
     def fixtures(self) -> Iterator[str]:
-        for name, own in self._from_files.items():
-            ratio = own.rate / self._pytest.rate
+        yield row("pytest, 5,000 trivial cases", median(pytest, self._times))
+        for name, adapter in TRANSPORTS.items():
+            ratio, own = beside(partial(kit, *FROM_FILES, *adapter), pytest, self._times, "rate")
             said = f"{ratio:.1f} times as fast as pytest"
             yield row(f"5,000 fixture scenarios, {name}", own, said, "6", ratio >= 6)
 
     def bowtie(self) -> Iterator[str]:
-        peer = install_bowtie()
-        version = subprocess.check_output([*peer, "--version"], text=True).split()[-1]
-        other = median([*peer, "run", "-i", "direct:null", "cases.jsonl"], self._times)
-        ratio = min(own.rate for own in self._from_files.values()) / other.rate
-        said = f"{ratio:.1f} times the kit's time"
-        yield row(f"Bowtie {version}, 5,000 cases", other, said, "6", ratio >= 6)
+        command = install_bowtie()
+        version = subprocess.check_output([*command, "--version"], text=True).split()[-1]
+        work = partial(once, [*command, "run", "-i", "direct:null", "cases.jsonl"])
+        ratio, cost = beside(work, partial(kit, *FROM_FILES, *REFERENCE), self._times, "seconds")
+        said = f"{ratio:.1f} times the time of those through `--exec`"
+        yield row(f"Bowtie {version}, 5,000 cases", cost, said, "6", ratio >= 6)
 
     def javascript(self) -> Iterator[str]:
-        pipe = median([sys.executable, str(HERE / "bare_pipe.py"), *JAVASCRIPT], self._times)
-        pipe = pipe._replace(scenarios=workloads.PIPED)
+        bare_pipe = partial(once, [sys.executable, str(HERE / "bare_pipe.py"), *JAVASCRIPT])
+        pipe = median(bare_pipe, self._times)._replace(scenarios=workloads.PIPED)
         yield row(f"a bare pipe to the JavaScript adapter, {pipe.scenarios:,} lines", pipe)
-        own = kit("--exec", shlex.join(JAVASCRIPT), times=self._times)
-        ratio = own.rate / self._pytest.rate
-        work = f"`threshold` in JavaScript, {own.scenarios:,} scenarios"
+        work = partial(kit, "--exec", shlex.join(JAVASCRIPT))
+        ratio, own = beside(work, pytest, self._times, "rate")
+        name = f"`threshold` in JavaScript, {own.scenarios:,} scenarios"
         said = f"{ratio:.1f} times pytest's rate, {own.rate / pipe.rate:.2f} of the pipe's"
-        yield row(work, own, said, "50", ratio >= 50)
+        yield row(name, own, said, "50", ratio >= 50)
 
     def start(self) -> Iterator[str]:
-        bare = median([sys.executable, "-c", ""], 21)
-
-        def beside_bare(work: str, command: list[str], target: int, exits: int = 0) -> str:
-            own = median(command, 21, exits)
-            ratio = own.seconds / bare.seconds
-            return row(work, own, f"{ratio:.1f} times a bare Python", str(target), ratio <= target)
+        def beside_bare(name: str, command: list[str], target: int, exits: int = 0) -> str:
+            bare = partial(once, [sys.executable, "-c", ""])
+            ratio, own = beside(partial(once, command, exits), bare, 21, "seconds")
+            return row(name, own, f"{ratio:.1f} times a bare Python", str(target), ratio <= target)
 
         yield beside_bare("`quorumkit --help`", [*KIT, "--help"], 8)
         faulty = Path(PYTHON[1]).read_text().replace('"inconclusive"', '"rejected"')
@@ -148,54 +167,36 @@ class Table:
             yield beside_bare(f"rerunning one fixture, {name}", command, 20, exits)
 
     def standard(self) -> Iterator[str]:
-        through_exec = kit(*REFERENCE, times=self._times)
-        for name, own in (("through `--exec`", through_exec), ("in-process", self._in_process)):
-            ratio = own.seconds / self._pytest.seconds
+        for name, adapter in TRANSPORTS.items():
+            ratio, own = beside(partial(kit, *adapter), pytest, self._times, "seconds")
             work = f"`standard`, {name}, {own.scenarios:,} scenarios"
             yield row(work, own, f"{ratio:.1f} times pytest's time", "6", ratio <= 6)
 
     def profiles(self) -> Iterator[str]:
         for profile in workloads.BUGS:
-            own = kit(*REFERENCE, "--profile", profile, times=self._times)
+            own = median(partial(kit, *REFERENCE, "--profile", profile), self._times)
             work = f"`{profile}` alone, {own.scenarios:,} scenarios of {own.steps:,} steps"
             said = f"{own.rate:,.0f} scenarios and {own.steps / own.seconds:,.0f} steps a second"
             yield row(work, own, said)
 
     def bugs(self) -> Iterator[str]:
-        for depth in ("fixtures", "standard"):
-            for profile, bugs in workloads.BUGS.items():
-                adapter = [sys.executable, str(HERE / "buggy.py"), profile]
-                options = "--depth", depth, "--exec"
-                passing = kit(*options, shlex.join(adapter), times=self._times)
-                own = kit(*options, shlex.join([*adapter, *bugs]), times=self._times, exits=1)
-                ratio = own.processor / passing.processor
-                work = f"`{profile}` with three bugs, at `{depth}`"
-                said = f"{ratio:.2f} times the processor time with none"
-                yield row(work, own, said, "2", ratio <= 2)
+        for depth, (profile, bugs) in product(("fixtures", "standard"), workloads.BUGS.items()):
+            adapter = [sys.executable, str(HERE / "buggy.py"), profile]
+            failing = partial(
+                kit, "--depth", depth, "--exec", shlex.join([*adapter, *bugs]), exits=1
+            )
+            passing = partial(kit, "--depth", depth, "--exec", shlex.join(adapter))
+            ratio, own = beside(failing, passing, self._times, "processor")
+            said = f"{ratio:.2f} times the processor time with none"
+            yield row(f"`{profile}` with three bugs, at `{depth}`", own, said, "2", ratio <= 2)
 
     def deep(self) -> Iterator[str]:
-        standard, own = self._in_process, kit("--depth", "deep", times=1)
+        standard, own = median(kit, self._times), kit("--depth", "deep")
         tenfold, memory = 10 * standard.rate / own.rate, own.mebibytes / standard.mebibytes
         work = f"`deep`, in-process, {own.scenarios:,} scenarios"
         said = f"{tenfold:.1f} times the time for ten times the scenarios, {memory:.2f} the memory"
         holds = tenfold <= 9.4 and memory <= 1.03 and own.scenarios >= 10 * standard.scenarios
         yield row(work, own, said, "9.4 and 1.03", holds)
-
-    @cached_property
-    def _pytest(self) -> Cost:
-        plain = ["-q", "-p", "no:cacheprovider", "-p", "no:quorumkit"]
-        return median([str(BIN / "pytest"), *plain, "test_trivial.py"], self._times)
-
-    @cached_property
-    def _from_files(self) -> dict[str, Cost]:
-        return {
-            name: kit("--no-builtin", "--fixtures", "fixtures", *adapter, times=self._times)
-            for name, adapter in (("in-process", []), ("through `--exec`", REFERENCE))
-        }
-
-    @cached_property
-    def _in_process(self) -> Cost:
-        return kit(times=self._times)
 
 
 def main() -> None:
