@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from typing import Any, TypeAlias
 
 from quorumkit._kit.profile import Context, Invariant, Run, Sweep
@@ -23,12 +22,14 @@ def sweep(
     features: tuple[str, ...] = (),
     choices: Choices | None = None,
     exhaustive: bool = True,
+    counts: tuple[int, int] | None = None,
 ) -> Callable[[_Scenarios], Sweep]:
     """Declares scenarios whose results must be those of the reference.
 
     The function takes a `Context` and yields scenarios. `covers` lists requirements, as in
     "THR-2, THR-5 to THR-10". `bound` says in words what is enumerated. `sizes` has a value for the
     depth `standard` and one for `deep`, which fills `{}` in the bound and is a second argument.
+    `counts` is the number of scenarios at each depth, for a sweep that is costly to count.
     """
 
     def declare(scenarios: _Scenarios) -> Sweep:
@@ -45,6 +46,7 @@ def sweep(
             bound=bound.format(standard) if sizes else bound,
             deep_bound=(deep_bound or bound).format(deep) if sizes else deep_bound or bound,
             exhaustive=exhaustive,
+            counts=counts,
         )
 
     return declare
@@ -71,7 +73,7 @@ def walk(
         def scenarios(context: Context, count: int) -> Iterator[Steps]:
             return filter(None, (draw(context) for _ in range(count)))
 
-        declared = sweep(
+        return sweep(
             check,
             protects=protects,
             covers=covers,
@@ -81,8 +83,8 @@ def walk(
             features=features,
             choices=choices,
             exhaustive=False,
+            counts=counts,
         )(scenarios)
-        return replace(declared, counts=counts)
 
     return declare
 

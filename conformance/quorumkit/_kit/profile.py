@@ -151,7 +151,7 @@ class Sweep(_Generated):
     """An exhaustive sweep uses no randomness, and the profile's tests show that it is specified.
     Each scenario of any other sweep goes through `Profile.classify` before it is sent."""
     counts: tuple[int, int] | None = None
-    """How many scenarios are drawn at each depth. It saves drawing them just to show progress."""
+    """How many scenarios there are at each depth, which saves making them just to show progress."""
 
 
 class Violation(KitError):

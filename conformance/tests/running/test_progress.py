@@ -4,10 +4,13 @@ import pytest
 
 from quorumkit._kit import run_generated
 from quorumkit._kit.cli.progress import ProgressLine
+from quorumkit._kit.judge import Judge
 from quorumkit._kit.plan import Settings
 from quorumkit._kit.run import Run
+from quorumkit._kit.suites import Suites
 from quorumkit._kit.transports import Traits
 from quorumkit._kit.transports.executable import Executable
+from quorumkit._kit.transports.inprocess import full_claim
 from tests_support import weighted
 from tests_support.samples import adapter
 from tests_support.strength import corpus_of
@@ -17,6 +20,20 @@ def counts_of(run):
     seen = []
     report = run.execute(lambda done, total: seen.append((done, total())))
     return seen, sum(check.cases.passed for check in report.checks.values() if check.cases)
+
+
+@pytest.mark.parametrize("depth", ["standard", "deep"])
+def test_an_exhaustive_sweep_has_as_many_scenarios_as_it_declares(depth):
+    declared, made = {}, {}
+    for name, suite in Suites().items():
+        judge = Judge(suite, full_claim(suite.profile, {}))
+        for sweep in suite.profile.sweeps:
+            if sweep.exhaustive and sweep.counts:
+                check = corpus_of(name).checks[sweep.check]
+                context = run_generated.context_for(check, judge, Settings(depth=depth))
+                declared[sweep.check] = sweep.counts[context.deep]
+                made[sweep.check] = sum(1 for _ in sweep.scenarios(context))
+    assert declared and made == declared
 
 
 def test_progress_counts_each_scenario_against_all_that_are_planned(monkeypatch):

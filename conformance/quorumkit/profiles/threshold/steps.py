@@ -98,7 +98,7 @@ def group(size: int) -> list[str]:
     return [f"p{number}" for number in range(1, size + 1)]
 
 
-@lru_cache(maxsize=len(KINDS))  # Only the latest size, since a large one takes megabytes.
+@lru_cache(maxsize=16)
 def _unanimous(size: int, kind: str) -> Votes:
     return [{"voter": voter, "vote": kind} for voter in group(size)]
 

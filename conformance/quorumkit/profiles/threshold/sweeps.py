@@ -47,6 +47,7 @@ def _every_tally(size: int) -> Iterator[Votes]:
     covers="THR-1",
     bound="every tally of up to {} votes, and some long lists",
     sizes=(9, 16),
+    counts=(241, 996),
 )
 def tallies(context: Context, most: int) -> Iterator[Steps]:
     for votes in _every_tally(most):
@@ -223,6 +224,7 @@ def implied_bars(context: Context, most: int) -> Iterator[Steps]:
     covers="THR-5 to THR-16",
     bound="both sides of each bar for chosen groups of 127 to 1,025",
     deep_bound="both sides of each bar for chosen groups of 127 to 10,001",
+    counts=(154, 198),
 )
 def large_groups(context: Context) -> Iterator[Steps]:
     for size in _LARGE_DEEP if context.deep else _LARGE:
