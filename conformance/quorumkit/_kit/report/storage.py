@@ -21,28 +21,28 @@ _ONE_A_LINE = ("checks", "requirements", "specifications")
 
 def to_json(report: Report) -> str:
     """Writes one check a line, so that a diff of two reports shows the checks that changed."""
-
-    def member(key: str, value: Any, indent: str) -> str:
-        if key in _ONE_A_LINE and indent == "  " and value:
-            lines = ",\n".join(member(name, part, "    ") for name, part in value.items())
-            return f'  "{key}": {{\n{lines}\n  }}'
-        if key == "causes" and indent == "  " and value:
-            lines = ",\n".join(f"    {_one_line(cause)}" for cause in value)
-            return f'  "{key}": [\n{lines}\n  ]'
-        return f"{indent}{msgspec.json.encode(key).decode()}: {_one_line(value)}"
-
     document = msgspec.structs.asdict(report)
     # A certificate has the digest of a report from before these keys.
     if not report.not_run:
         del document["not_run"]
     if report.causes is None:
         del document["causes"]
-    members = (member(key, value, "  ") for key, value in document.items())
-    return "{\n" + ",\n".join(members) + "\n}\n"
+    # It is put together as bytes, since one emoji makes Python's text four times as large.
+    members = (b'  "%b": %b' % (key.encode(), _member(key, part)) for key, part in document.items())
+    return (b"{\n%b\n}\n" % b",\n".join(members)).decode()
 
 
-def _one_line(value: Any) -> str:
-    return msgspec.json.format(msgspec.json.encode(value), indent=0).decode()
+def _member(key: str, value: Any) -> bytes:
+    if key in _ONE_A_LINE and value:
+        lines = (b"%b: %b" % (_one_line(name), _one_line(part)) for name, part in value.items())
+        return b"{\n    %b\n  }" % b",\n    ".join(lines)
+    if key == "causes" and value:
+        return b"[\n    %b\n  ]" % b",\n    ".join(map(_one_line, value))
+    return _one_line(value)
+
+
+def _one_line(value: Any) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(value), indent=0)
 
 
 def read_report(path: Path) -> Report:
