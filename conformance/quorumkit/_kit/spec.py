@@ -5,6 +5,7 @@ A requirement is a list item that begins ``- **THR-18** (MUST; feature `validati
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from pathlib import Path
 
 from markdown_it import MarkdownIt
@@ -33,17 +34,21 @@ class Requirement(Struct, frozen=True):
     last_line: int
 
 
-class Spec(Struct, frozen=True):
+class Spec(Struct, frozen=True, dict=True):
     path: Path
     markdown: str
-    requirements: Mapping[str, Requirement]
+
+    @cached_property
+    def requirements(self) -> Mapping[str, Requirement]:
+        """They are read when first needed, since a rerun needs those of one profile only."""
+        return requirements_in(self.markdown, self.path)
 
 
 def read_spec(path: Path) -> Spec:
-    return parse_spec(read_text(path), path)
+    return Spec(path, read_text(path))
 
 
-def parse_spec(markdown: str, path: Path) -> Spec:
+def requirements_in(markdown: str, path: Path) -> dict[str, Requirement]:
     """Raises `FileProblem`."""
     requirements: dict[str, Requirement] = {}
     for line, id, item in _items(markdown, path):
@@ -52,7 +57,7 @@ def parse_spec(markdown: str, path: Path) -> Spec:
         requirements[id] = _requirement(id, item.rstrip(), path, line)
     if not requirements:
         raise FileProblem(path, 1, "no requirement found; write one as `- **ABC-1** (MUST) Text.`")
-    return Spec(path, markdown, requirements)
+    return requirements
 
 
 def _items(markdown: str, path: Path) -> Iterator[tuple[int, str, str]]:

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 
 from _quorumkit_common.errors import FileProblem
-from quorumkit._kit.spec import parse_spec
+from quorumkit._kit.spec import requirements_in
 from tests_support.fuzzing import damaged
 
 SPEC = """\
@@ -24,7 +24,7 @@ SPEC = """\
 
 
 def test_requirements_are_read_with_their_conditions_and_lines():
-    first, second = parse_spec(SPEC, Path("spec.md")).requirements.values()
+    first, second = requirements_in(SPEC, Path("spec.md")).values()
     assert first.text == "The first\ngoes on.\n\n| and has | a table |"
     assert (first.features, first.choices, first.line, first.last_line) == (
         {"a", "b"},
@@ -47,15 +47,15 @@ def test_requirements_are_read_with_their_conditions_and_lines():
 )
 def test_a_malformed_requirement_is_refused(markdown, said):
     with pytest.raises(FileProblem, match=said):
-        parse_spec(markdown, Path("spec.md"))
+        requirements_in(markdown, Path("spec.md"))
 
 
 @settings(max_examples=300)
 @given(damaged(SPEC.encode()))
 def test_any_text_gives_requirements_or_a_named_problem(content):
     try:
-        spec = parse_spec(content.decode(errors="replace"), Path("spec.md"))
+        found = requirements_in(content.decode(errors="replace"), Path("spec.md"))
     except FileProblem as problem:
         assert problem.line
     else:
-        assert all(requirement.text for requirement in spec.requirements.values())
+        assert all(requirement.text for requirement in found.values())

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from quorumkit._kit.report import wording
-from quorumkit._kit.spec import parse_spec
+from quorumkit._kit.spec import Spec
 from quorumkit._kit.suites import Suite
 from tests_support import weighted
 from tests_support.samples import TIE, adapter, tallies
@@ -84,7 +84,7 @@ def test_a_check_with_no_case_is_not_taken_for_unclaimed(monkeypatch):
 )
 def test_a_must_with_no_check_keeps_a_profile_from_conforming(monkeypatch, tag, verdict):
     spec = weighted.SUITES["weighted"].spec
-    longer = parse_spec(f"{spec.markdown}\n- **WGT-9** ({tag}) More.\n", spec.path)
+    longer = Spec(spec.path, f"{spec.markdown}\n- **WGT-9** ({tag}) More.\n")
     monkeypatch.setitem(weighted.SUITES, "weighted", Suite(weighted.PROFILE, longer))
     report = report_on(correct)
     assert report.verdict == verdict

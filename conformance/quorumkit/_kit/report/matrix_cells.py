@@ -10,7 +10,7 @@ from _quorumkit_common.errors import FileProblem
 from quorumkit._kit.report import wording
 from quorumkit._kit.report.matrix_causes import Column, Numbered
 from quorumkit._kit.report.model import CheckReport, Claims, Report, RequirementReport, SkipReason
-from quorumkit._kit.spec import parse_spec
+from quorumkit._kit.spec import requirements_in
 
 _NOT_RUN: Mapping[SkipReason | None, str] = {
     "not claimed": "its checks need other features or choices",
@@ -62,7 +62,7 @@ def conditions(report: Report, requirement: RequirementReport) -> Conditions:
 @functools.lru_cache(maxsize=1024)
 def _tag(item: str) -> tuple[list[str], Mapping[str, str]]:
     try:
-        requirement, *_ = parse_spec(item, Path()).requirements.values()
+        requirement, *_ = requirements_in(item, Path()).values()
     except FileProblem:  # A later release may have written a tag that this one cannot read.
         return [], {}
     return sorted(requirement.features), requirement.choices
