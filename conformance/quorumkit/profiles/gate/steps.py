@@ -151,7 +151,7 @@ def roles(group: str, count: int) -> tuple[str, ...]:
     return (*defaults, *(f"{group[0]}{number}" for number in range(4, count + 1)))[:count]
 
 
-@functools.cache
+@functools.lru_cache(maxsize=256)
 def roster_of(builders: int, customers: int, adversaries: int) -> Roster:
     sizes = zip(GROUPS, (builders, customers, adversaries), strict=True)
     return [{"name": name, "group": group} for group, size in sizes for name in roles(group, size)]
