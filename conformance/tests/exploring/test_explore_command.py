@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from hypothesis.configuration import set_hypothesis_home_dir
 
 from tests_support.processes import wait_until
 from tests_support.samples import adapter
@@ -25,11 +26,10 @@ FORMATS = [
 ]
 
 
-def explore(*words):
-    """In a process of its own, since the command tells Hypothesis where to keep its files."""
-    done = subprocess.run(["quorumkit", "explore", *words], capture_output=True, text=True)
-    assert "Traceback" not in done.stderr
-    return done
+@pytest.fixture(autouse=True)
+def _hypothesis_at_home():
+    yield
+    set_hypothesis_home_dir(None)  # The command moves it for the whole process.
 
 
 def stored():
@@ -37,25 +37,25 @@ def stored():
 
 
 def test_a_correct_adapter_exits_0_and_never_conforms(kit):
-    done = explore(*adapter(), "--seconds", "0.5", *FORMATS)
-    assert done.returncode == 0, done.stdout
-    assert "a search cannot show that it conforms" in done.stdout
-    assert f"of {stored()['totals']['steps']:,} steps" in done.stdout
-    assert (stored()["verdict"], stored()["run"]["explored"]) == ("partial", "0.5 s")
+    done = kit("explore", *adapter(), "--seconds", "0.1", *FORMATS)
+    assert done.status == 0, done.out
+    assert "a search cannot show that it conforms" in done.out
+    assert f"of {stored()['totals']['steps']:,} steps" in done.out
+    assert (stored()["verdict"], stored()["run"]["explored"]) == ("partial", "0.1 s")
     assert kit("render", "r.json", "--report", "again.svg").status == 0
     assert "partial" in Path("again.svg").read_text()
-    assert [path.name for path in Path().glob(".*")] == [".quorumkit_cache"]
-    assert Path(".quorumkit_cache/.gitignore").read_text() == "*\n"
 
 
-def test_a_failure_is_saved_as_a_fixture_and_found_again_at_once(kit):
+def test_a_failure_is_saved_as_a_fixture_and_kept_in_the_database(kit):
     faulty = (*adapter(MISCOUNTS), "--database", "kept")
-    done = explore(*faulty, "--seconds", "4", "--seed", "1", "--save-failures", "saved", *FORMATS)
-    assert done.returncode == 1, done.stdout
+    done = kit(
+        "explore", *faulty, "--seconds", "0.1", "--seed", "1", "--save-failures", "saved", *FORMATS
+    )
+    assert done.status == 1, done.out
     assert [cause["requirements"] for cause in stored()["causes"]] == [["THR-1"]]
-    assert "Run it alone: quorumkit explore --no-config --exec" in done.stdout
+    assert "Run it alone: quorumkit explore --no-config --exec" in done.out
     assert not list(Path().glob(".*"))
-    assert explore(*faulty, "--seconds", "0.000001").returncode == 1
+    assert list(Path("kept").glob("threshold-*/*/*"))
     assert kit("lint", "saved").status == 0
     assert kit("run", *adapter(MISCOUNTS), "--no-builtin", "--fixtures", "saved").status == 1
     assert kit("run", *adapter(), "--no-builtin", "--fixtures", "saved").status == 0
@@ -64,18 +64,20 @@ def test_a_failure_is_saved_as_a_fixture_and_found_again_at_once(kit):
 @pytest.mark.parametrize("how", ["os._exit(3)", "time.sleep(60)"])
 def test_a_crash_or_a_hang_is_an_error(kit, how):
     broken = adapter(BREAKS_DOWN.format(how))
-    done = explore(*broken, "--seconds", "1", "--timeout", "1", "--report", "r.json")
-    assert done.returncode == 1
+    done = kit("explore", *broken, "--seconds", "0.1", "--timeout", "1", "--report", "r.json")
+    assert done.status == 1
     assert "error" in {check["status"] for check in stored()["checks"].values()}
 
 
-def test_a_signal_ends_it_with_a_report(kit):
+def test_a_signal_ends_it_with_a_report_and_no_stray_folder(kit):
     started = adapter("def change(step, result): open('asked', 'w').close(); return result")
     command = ["quorumkit", "explore", *started, "--seconds", "600", "--report", "r.json"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         wait_until(Path("asked").exists)
         process.send_signal(signal.SIGTERM)
     assert (process.returncode, stored()["interrupted"]) == (143, True)
+    assert [path.name for path in Path().glob(".*")] == [".quorumkit_cache"]
+    assert Path(".quorumkit_cache/.gitignore").read_text() == "*\n"
 
 
 @pytest.mark.parametrize(

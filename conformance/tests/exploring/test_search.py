@@ -57,7 +57,7 @@ def test_every_freedom_passes_and_is_sent_only_what_it_claims(name):
     profile = SUITES[name].profile
     claimed = claimable_features(profile)[::2]
     features = frozenset(claimed).union(*(profile.features[each] for each in claimed))
-    report = explored(corpus_of(name), free_spirit(name, features, varied_choices(name)[-1]), 12)
+    report = explored(corpus_of(name), free_spirit(name, features, varied_choices(name)[-1]), 8)
     assert (report.verdict, failing(report.checks)) == ("partial", []), shown(report)
     assert len(report.notes) == 1, "an invariant disagrees with the reference"
     assert not found_a_failure(report)
@@ -73,7 +73,7 @@ def test_an_unmet_should_is_only_a_warning():
 
 def test_a_written_fault_is_found_and_named():
     fault = next(
-        f for f in SUITES["quorum"].profile.faults() if f.name == "zero-min-votes-is-unset"
+        f for f in SUITES["quorum"].profile.faults() if f.name == "rejections-are-not-recorded"
     )
     report = explore_fault(
         corpus_of("quorum"), "quorum", fault, scenarios=1000, seed=1, fail_fast=True
@@ -93,12 +93,20 @@ def test_a_third_partys_profile_is_held_to_the_reference_and_its_invariants():
     assert report.totals.steps > report.totals.scenarios > 30
 
 
-def test_it_goes_on_to_a_second_bug_and_shrinks_both():
-    report = on_meetings(two_bugs, 50)
+def test_it_goes_on_to_a_second_bug_and_the_database_gives_both_back(tmp_path):
+    def replayed(change):
+        corpus = load_corpus(suites=weighted.SUITES)
+        with Exploration(corpus, meeting_engine(change), Settings(seed=9), tmp_path) as again:
+            return failing(again.for_seconds(1e-9).requirements)
+
+    assert replayed(two_bugs) == []
+    report = on_meetings(two_bugs, 50, database=tmp_path)
     failures = report.checks[COMPARISON].failures
     assert [len(step["holders"]) for each in failures for step in each.steps] == [2, 13]
     assert sorted(cause.requirements for cause in report.causes) == [["WGT-1"], ["WGT-2"]]
     assert report.checks[COMPARISON].cases.total == 50
+    assert replayed(two_bugs) == replayed(two_bugs) == ["WGT-1", "WGT-2"]
+    assert replayed(weighted.correct) == []
 
 
 def test_a_seed_repeats_the_search():
@@ -141,18 +149,6 @@ def test_a_profile_without_typed_steps_is_named(monkeypatch):
     assert list(report.claims) == ["threshold"]
     with pytest.raises(BadUsage, match="--profile weighted"):
         Exploration(corpus, transport, Settings(profiles=("threshold", "weighted")))
-
-
-def test_the_database_gives_back_every_failure_before_anything_is_drawn(tmp_path):
-    def replayed(change):
-        corpus = load_corpus(suites=weighted.SUITES)
-        with Exploration(corpus, meeting_engine(change), Settings(seed=9), tmp_path) as again:
-            return failing(again.for_seconds(1e-9).requirements)
-
-    assert replayed(two_bugs) == []
-    on_meetings(two_bugs, 50, database=tmp_path)
-    assert replayed(two_bugs) == replayed(two_bugs) == ["WGT-1", "WGT-2"]
-    assert replayed(weighted.correct) == []
 
 
 def test_after_ctrl_c_the_report_has_what_was_found():

@@ -131,15 +131,18 @@ class Exploration:
         end, names = time.monotonic() + seconds, list(self._searches)
         for name in names:
             self._give_turn(name, Search.replay, Limits(end + OVERRUN, end + OVERRUN))
-        while names and (left := end - time.monotonic()) > 0:
-            cycles = math.ceil(left / len(names) / _LONGEST_TURN)
-            for done, name in enumerate(list(names)):
+        while names:
+            cycles = max(math.ceil((end - time.monotonic()) / len(names) / _LONGEST_TURN), 1)
+            turns = cycles * len(names)
+            for done, name in enumerate(tuple(names)):
                 now = time.monotonic()
-                turn = (end - now) / (cycles * len(names) - done)
-                limits = Limits(now + turn, now + turn + min(max(turn / 2, 1), OVERRUN))
-                if turn > 0 and not self._give_turn(name, Search.explore, limits):
-                    names = [other for other in names if other != name]
-                    break
+                turn = (end - now) / (turns - done)
+                grace = min(max(turn / 2, 1), OVERRUN)
+                limits = Limits(now + turn, min(now + turn, end) + grace)
+                if not self._give_turn(name, Search.explore, limits):
+                    names.remove(name)
+            if time.monotonic() >= end:
+                return
 
     def _give_turn(self, name: str, act: Callable[[Search, Limits], None], limits: Limits) -> bool:
         """Returns whether the profile can be searched any further."""

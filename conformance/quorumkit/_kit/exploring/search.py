@@ -106,14 +106,14 @@ class Search:
 
     def _is_over(self, limits: Limits) -> bool:
         return (
-            time.monotonic() >= limits.searching
+            (time.monotonic() >= limits.searching and self.trials.drawn > 0)
             or self.trials.drawn >= limits.scenarios
             or len(self.trials.findings) >= limits.findings
             or self._profile in self._session.record.abandoned
         )
 
     def _round(self, limits: Limits, *, is_replay: bool) -> None:
-        self._limits, self._is_replay, self._session.until = limits, is_replay, limits.searching
+        self._limits, self._is_replay = limits, is_replay
         chosen = settings(
             database=self._database,
             # A stored failure of a known kind would seem to pass, and Hypothesis would delete it.
@@ -186,6 +186,8 @@ class Search:
         if steps == self._first and self.trials.drawn and not self._is_replay:
             return None  # Each call of Hypothesis begins with the same, simplest scenario.
         earlier, self._latest = self._latest, steps
+        # However short the time, each profile gets one scenario.
+        self._session.until = self._limits.searching if self.trials.drawn else math.inf
         failed = self.trials.hold(steps, self._session, to_all=self._is_replay)
         if not failed or failed.kind in self.trials.findings or failed.kind in self._new:
             return None
