@@ -115,7 +115,7 @@ def moves_of(grammar: Grammar) -> dict[str, Move]:
     operations = len(grammar.followers)
     moves: dict[str, Move] = {f"go_on_{n}": Moves.go_on for n in range(operations + 2)}
     moves |= {f"add_{op}": partial(Moves.add, op=op) for op in grammar.followers}
-    moves |= {f"splice_{n}": Moves.splice for n in range(operations // 2 + 1)}
+    moves |= {f"splice_{n}": Moves.splice for n in range(operations // 2 + 2)}
     moves |= {f"repeat_{n}": Moves.repeat for n in range(4)}
     moves |= {f"repeat_for_others_{n}": Moves.repeat_for_others for n in range(operations // 4 + 1)}
     return moves | {move.__name__: move for move in _WHOLE}

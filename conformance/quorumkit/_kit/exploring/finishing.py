@@ -42,8 +42,8 @@ def _looks(grammar: Grammar, steps: Steps) -> Iterator[Steps]:
             yield [{"op": op}]
         elif len(shape.keys) > 1 and [field.role for field in fields] == ["identifier"]:
             (key,) = fields[0].path
-            sources = set(grammar.precedents.sources.get((op, key), ()))
-            names = list(dict.fromkeys(name for place, name in named if place in sources))
+            source = grammar.precedents.usual_sources.get((op, key))
+            names = [name for place, name in named if place == source]
             yield from ([{"op": op, key: name}] for name in dict.fromkeys(names[:2] + names[-1:]))
 
 

@@ -26,8 +26,8 @@ class Moves:
 
     def begin(self) -> Steps:
         """A first step from its type, or the steps of a fixture, which reach a rare state."""
-        if self._precedents.scenarios and self._dice.one_in(2):
-            steps = self._pick(self._precedents.scenarios)
+        if self._precedents.tables and self._dice.one_in(2):
+            steps = self._fixture()
             return steps[: len(steps) - self._pick((0, self._pick(range(len(steps)))))]
         ops = self._grammar.openers or self._grammar.followers
         return self.add(self._pick(ops)) if ops else []
@@ -84,7 +84,10 @@ class Moves:
 
     def splice(self) -> Steps:
         """Some steps in a row from a fixture, with this scenario's identifiers in place of its."""
-        donor = self._pick(self._precedents.scenarios or [[]])
+        # One that opens much as this scenario does is likelier to make sense in it.
+        donors = [self._fixture() for _ in range(3 if self._precedents.tables else 0)]
+        opening = _terms(self._steps[0])
+        donor = min(donors, key=lambda steps: len(opening ^ _terms(steps[0])), default=[])
         steps = [step for step in donor if step["op"] in self._grammar.followers]
         if not steps:
             return self.go_on()
@@ -171,6 +174,9 @@ class Moves:
         for index, path, part in found:
             steps[index] = with_part(steps[index], path, type(part)(change(int(part))))
         return steps
+
+    def _fixture(self) -> Steps:
+        return self._pick(self._pick(self._precedents.tables))
 
     def _drawer(self, earlier: Steps | None = None) -> Drawer:
         steps = self._steps if earlier is None else earlier
@@ -264,6 +270,11 @@ def _with_twins(step: Step, paths: list[JsonPath], twins: list[str]) -> Step:
             step, path[:depth], [*elements[: index + 1], *copies, *elements[index + 1 :]]
         )
     return step
+
+
+def _terms(step: Step) -> set[JsonPath]:
+    """Which fields a step has, apart from those in lists."""
+    return {path for path, _ in parts_of(step) if int not in map(type, path)}
 
 
 def _turned(names: list[str], by: int) -> list[str]:

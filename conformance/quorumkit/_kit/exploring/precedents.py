@@ -6,7 +6,7 @@ So a profile declares nothing for the search, and one with few fixtures is drawn
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 from statistics import mode
 from typing import Any, TypeAlias
 
@@ -36,15 +36,19 @@ class Precedents:
             op: list({f.path: f for f in fields if f.role == "identifier"}.values())
             for op, fields in operations.fields.items()
         }
-        self.scenarios = list(_scenarios(judge, checks))
-        """Those that are claimed, with names such as `$digest` in place of their values."""
+        tables: dict[str, list[Steps]] = defaultdict(list)
+        for source, steps in _scenarios(judge, checks):
+            tables[source].append(steps)
+        self.tables = list(tables.values())
+        """The claimed scenarios, with names such as `$digest` in place of their values. The rows
+        of one fixture are together, so that a draw does not favour a fixture for having many."""
         self.steps: dict[str, Steps] = defaultdict(list)
         self.values: dict[Place, list[Any]] = defaultdict(list)
         self.sources: dict[Place, list[Place | None]] = defaultdict(list)
         """Where the identifiers at a place first appeared. `None` is for one that was new."""
         self.successors: dict[str, list[str]] = defaultdict(list)
         """The operations that follow each one."""
-        for steps in self.scenarios:
+        for steps in chain(*self.tables):
             self._learn(steps)
         self.usual_sources = {place: mode(each) for place, each in self.sources.items()}
         literals = (field.type.values for field in operations.words)  # type: ignore[attr-defined]
@@ -83,7 +87,7 @@ class Precedents:
                 self.values[place_of(step, path)].append(part)
 
 
-def _scenarios(judge: Judge, checks: Iterable[Check]) -> Iterator[Steps]:
+def _scenarios(judge: Judge, checks: Iterable[Check]) -> Iterator[tuple[str, Steps]]:
     names = judge.suite.profile.names
     for scenario in dict.fromkeys(each.scenario for check in checks for each in check.assertions):
         encoded = msgspec.json.encode(scenario.steps)
@@ -92,4 +96,4 @@ def _scenarios(judge: Judge, checks: Iterable[Check]) -> Iterator[Steps]:
             if names:
                 inverses = ({str(v): name for name, v in each.items()} for each in names(steps))
                 steps = list(map(replaced, steps, inverses))
-            yield steps
+            yield f"{scenario.path}:{scenario.step_lines[0]}", steps
