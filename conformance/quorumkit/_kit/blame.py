@@ -40,8 +40,16 @@ class Blame:
         case, level = finding.case, finding.level
         repeatability = self._judge.suite.profile.repeatability
         if not finding.recurs and not case.crash and repeatability:
-            return self._binding(repeatability, level)
+            # A leak that no fixture shows is a cache of one thing, whose rule is broken too.
+            is_narrow = finding.after and not self._survey.failed
+            own = self.requirements(case, level) if is_narrow else []
+            return list(dict.fromkeys([*self._binding(repeatability, level), *own]))
         kind = finding.condition and finding.condition.kind
+        # A refusal that is missed in a long list says more than that the order matters.
+        if kind == "order" and any(
+            "error" in each[-1] for each in (case.expected, case.results) if each
+        ):
+            kind = None
         indifference = self._judge.suite.profile.indifference
         if kind and (stated := self._binding(indifference.get(kind, ()), level)):
             return stated

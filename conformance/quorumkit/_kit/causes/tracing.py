@@ -55,7 +55,10 @@ class Tracer:
             groups = grouped([each for each in sightings if each not in leaked], self._likeness.of)
             leaked += [each for group in self._failing_only_later(groups) for each in group]
             groups = [group for group in groups if group[0] not in leaked]
-        causes = [*map(self._cause, groups), self._leak(entries[name] for name in findings)]
+        causes = [
+            *map(self._cause, groups),
+            self._leak(entries[name] for name in findings if leaked),
+        ]
         place_of = {
             id(row.assertion): place
             for place, group in enumerate([*groups, leaked])

@@ -19,7 +19,7 @@ _SMALL_NUMBER_BITS = 15
 _MANY = 9
 """One more than the bits of a byte."""
 _MANY_STEPS = 17
-_SURELY_MANY = 100
+_SURELY_MANY = 33
 """Halving would have got below this, even if the shrinker then ran out of effort."""
 
 
@@ -49,7 +49,7 @@ class Unmasking:
         return Condition("names", self._on_names(needed, replaced(self._steps, renamed)))
 
     def _on_names(self, names: Sequence[str], steps: Steps) -> str:
-        what = _called([leaf for leaf in self._leaves if leaf.is_name and leaf.value in names])
+        what = _called(self._uses_that_matter(names, steps))
         if len(names) == 1 and len(names[0]) > _LONG_TEXT:
             return f"only when one {what} is long: {len(names[0]):,} characters here"
         if len(names) == 1:
@@ -61,6 +61,15 @@ class Unmasking:
                     another = "another's" if what.endswith("'s id") else "another"
                     return f"only when one {what} {said} {another}"
         return f"only with identifiers like {', '.join(map(brief, names[:4]))}"
+
+    def _uses_that_matter(self, names: Sequence[str], steps: Steps) -> list[Leaf]:
+        """Things of two kinds may share these names, though only one kind is confused."""
+        uses = [leaf for leaf in self._leaves if leaf.is_name and leaf.value in names]
+        for place in dict.fromkeys(use.place for use in uses):
+            plain = {use.path: f"z{names.index(use.value)}" for use in uses if use.place == place}
+            if len(plain) < len(uses) and self._passes(with_values(steps, plain)) is False:
+                uses = [use for use in uses if use.place != place]
+        return uses
 
     def _text(self) -> Condition | None:
         texts = [leaf for leaf in self._leaves if leaf.is_text and len(leaf.value) > 1]

@@ -4,6 +4,7 @@ An engine that takes one name for another, or cuts a number short, answers as th
 had the other value. That is a wrong answer only where the other value has another right answer.
 """
 
+from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
@@ -16,6 +17,8 @@ from quorumkit._kit.values import Results, Steps
 _ROOM = 2_500_000
 _COSTLIEST_ORIGINAL = 6000
 _LEAVES_OF_A_PLACE = 2
+_TRIES_OF_A_CHANGE = 24
+"""Of one field, in steps with one outcome. After these, the effort goes to rarer ones."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +42,11 @@ class Contrast:
         return self.traits[0]
 
     @property
+    def outcomes(self) -> Sequence[Hashable]:
+        """The traits of the step that differs."""
+        return self.original.traits_at(self.differs_at)
+
+    @property
     def kinds(self) -> Sequence[Hashable]:
         return self.traits[:1]
 
@@ -59,10 +67,21 @@ def contrasts_in(originals: Originals) -> dict[Original, list[Contrast]]:
     small = [each for each in originals.all.items if each.cost <= _COSTLIEST_ORIGINAL]
     values = _values_by_place(first)
     found: dict[Original, list[Contrast]] = {}
+    tried: Counter[Hashable] = Counter()
     for original in dict.fromkeys(first + random.sample(small, len(small))):
-        results = originals.results(original.steps)
-        for changed, leaf, other, whole in _twins(original, values, random):
+        results, is_first = original.results, original in first
+        for changed, leaf, other in _changes(original, values, random):
+            situation = original.steps[changed]["op"], results[changed].get("error")
+            tried[situation, leaf and leaf.place] += 1
+            if tried[situation, leaf and leaf.place] > _TRIES_OF_A_CHANGE and not is_first:
+                continue
             room -= original.cost
+            steps = original.steps
+            whole = (
+                with_values(steps, {leaf.path: other})
+                if leaf
+                else steps[:changed] + steps[changed + 1 :]
+            )
             if len(twin := originals.specified_start(whole)) > changed:
                 theirs = originals.results(twin)
                 theirs[changed:changed] = [] if leaf else [results[changed]]
@@ -88,19 +107,20 @@ def _contrast(
     at, ops = differing[0], [step["op"] for step in original.steps]
     refusals = ours[at].get("error"), theirs[at].get("error")
     kind = ops[changed], leaf and leaf.place, ops[at], refusals
-    outcomes = [each for step in original.traits_by_step[at : at + 1] for each in step]
+    outcomes = original.traits_at(at)
     traits = [kind, *((kind, each) for each in (*outcomes, *(ops[n] for n in differing[1:])))]
     return Contrast(
         original, twin, changed, leaf, other, at, refusals[0], list(dict.fromkeys(traits))
     )
 
 
-def _twins(
+def _changes(
     original: Original, values: Mapping[Place, list[Any]], random: Random
-) -> Iterator[tuple[int, Leaf | None, Any, Steps]]:
+) -> Iterator[tuple[int, Leaf | None, Any]]:
+    """A step to leave out, or a leaf of it with another value."""
     steps = original.steps
     for index in filter(None, original.acts):
-        yield index, None, None, steps[:index] + steps[index + 1 :]
+        yield index, None, None
     places: dict[Hashable, list[Leaf]] = {}
     for leaf in original.leaves:
         if leaf.field:
@@ -112,8 +132,7 @@ def _twins(
             *random.sample(leaves[:-1], min(len(leaves), _LEAVES_OF_A_PLACE) - 1),
         ]:
             if others := [each for each in _others(leaf, original, values) if each != leaf.value]:
-                other = random.choice(others)
-                yield leaf.step, leaf, other, with_values(steps, {leaf.path: other})
+                yield leaf.step, leaf, random.choice(others)
 
 
 def _others(leaf: Leaf, original: Original, values: Mapping[Place, list[Any]]) -> Sequence[Any]:

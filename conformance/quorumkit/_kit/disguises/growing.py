@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any, NamedTuple, TypeAlias
 
-from quorumkit._kit.disguises.leaves import Leaf, with_values
+from quorumkit._kit.disguises.leaves import Leaf, value_at, with_values
 from quorumkit._kit.disguises.originals import Original
 from quorumkit._kit.values import Step, Steps, replaced
 
@@ -20,8 +20,19 @@ def _mentions(value: Any, name: str) -> bool:
     return type(value) is str and value == name
 
 
+def with_onlookers(steps: Steps, leaf: Leaf, count: int, *, goes_first: bool = False) -> Steps:
+    """Adds copies of the list element or the step that holds this leaf, under other names."""
+    depth = max(n for n, key in enumerate(leaf.path) if type(key) is int)
+    above, index = leaf.path[:depth], int(leaf.path[depth])
+    holder = value_at(steps, above)
+    name = value_at(steps, leaf.path)
+    copies = [replaced(holder[index], {name: other}) for other in _bystanders(count)]
+    cut = index + (not goes_first)
+    return with_values(steps, {above: holder[:cut] + copies + holder[cut:]})
+
+
 class Onlookers(NamedTuple):
-    """Bystanders that are only declared: copies of the element or the step that holds one leaf.
+    """Bystanders that are only declared, as one leaf's name is.
 
     Just after it, they put the next name `size` places further on. Or they all come before it.
     """
@@ -31,15 +42,8 @@ class Onlookers(NamedTuple):
     goes_first: bool = False
 
     def grown_by(self, size: int) -> Steps:
-        depth = max(n for n, key in enumerate(self.leaf.path) if type(key) is int)
-        above, index = self.leaf.path[:depth], int(self.leaf.path[depth])
-        holder: Any = self.original.steps
-        for key in above:
-            holder = holder[key]
-        count, cut = (size, index) if self.goes_first else (size - 1, index + 1)
-        copies = [replaced(holder[index], {self.leaf.value: name}) for name in _bystanders(count)]
-        longer = holder[:cut] + copies + holder[cut:]
-        return with_values(self.original.steps, {above: longer})
+        count = size if self.goes_first else size - 1
+        return with_onlookers(self.original.steps, self.leaf, count, goes_first=self.goes_first)
 
 
 class Crowd(NamedTuple):

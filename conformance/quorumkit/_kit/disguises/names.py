@@ -1,5 +1,6 @@
 """Renames all the identifiers of a scenario into one family, so that any two could be confused."""
 
+import textwrap
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import combinations, permutations
@@ -18,6 +19,8 @@ from quorumkit._kit.values import Steps, replaced
 _ROOM = 16_000
 """For a family whose names must stand in just the right two places."""
 _ROOM_FOR_ONE_NAME = 3000
+_WORDS_IN_ONE_NAME = 120
+"""In characters."""
 _STEPS_THAT_MEET = 5
 """How far apart two steps may be, for their joined keys to be made equal."""
 
@@ -53,6 +56,11 @@ def disguises(material: Material, random: Random) -> Iterator[Steps]:
         yield from pairs.disguised(random, _ROOM, partial(_one_way, family))
     for family in spellings.JOINED:
         yield from crossings.disguised(random, _ROOM, partial(_one_way, family))
+    for words in textwrap.wrap(
+        " ".join(material.words), _WORDS_IN_ONE_NAME, break_on_hyphens=False
+    ):
+        named = partial(_one_way, spellings.around(words.replace(" ", "-") + "-{}"))
+        yield from singles.disguised(random, _ROOM / 2, named, is_thorough=True)
     for family in _meaningful(material.words):
         yield from singles.disguised(random, _ROOM_FOR_ONE_NAME, partial(_one_way, family))
     for words in (spellings.LIKE_VALUES, spellings.LIKE_SYNTAX, material.words):

@@ -1,7 +1,7 @@
 """The scenarios that are disguised: a profile's fixtures, and a few draws of each of its walks."""
 
 import re
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, islice
 from random import Random
@@ -86,6 +86,18 @@ class Original:
     def casts(self) -> list[list[str]]:
         return casts(self.leaves)
 
+    def traits_at(self, index: int) -> Sequence[Hashable]:
+        """Those of one step, which may be in the ending."""
+        return self._traits_with_ending[index]
+
+    @cached_property
+    def _traits_with_ending(self) -> list[list[Hashable]]:
+        return list(self._originals.traits_of(self.steps, self.results))
+
+    @cached_property
+    def results(self) -> Results:
+        return self._originals.results(self.steps)
+
     def cast_of(self, name: str) -> list[str]:
         return next(cast for cast in self.casts if name in cast)
 
@@ -106,6 +118,9 @@ class Originals:
             suites={profile.name: suite}, edition=DISGUISED_EDITION
         ).checks.values()
         self.all = Variety((Original(each, self) for each in self._usable(checks)), self.admits)
+        said = sorted(word.decode() for word in self._said_words if word)
+        self.words = list(dict.fromkeys([*self.operations.literals, *said, *self.operations]))
+        """The profile's own words: what its steps may say, and what its results say."""
 
     def bound(self, steps: Steps) -> Steps:
         return self._suite.bind(steps)
@@ -123,12 +138,6 @@ class Originals:
 
     def results(self, steps: Steps) -> Results:
         return self._suite.profile.reference(self.bound(steps), self._judge.claim.choices)
-
-    @cached_property
-    def words(self) -> list[str]:
-        """The profile's own words: what its steps may say, and what its results say."""
-        said = sorted(word.decode() for word in self._said_words if word)
-        return list(dict.fromkeys([*self.operations.literals, *said, *self.operations]))
 
     def traits_of(self, steps: Steps, results: Results) -> Iterator[list[Hashable]]:
         """For each step: its operation and keys, with each word of its result, and alone."""

@@ -14,14 +14,14 @@ def relation(one: str, other: str, fails_with: Callable[[Mapping[str, str]], boo
 
     Where several relations hold, `fails_with` tries other names, to find the one that matters.
     """
+    if other in one and (words := _nesting(one, other, fails_with)):
+        return words
     for words, is_same in _SAMENESS.items():
-        if is_same(one) == is_same(other):
+        if is_same(one) == is_same(other) and one not in other:
             return f"differs only in {words} from"
     if any({one, other} <= {*family(2**bits)} for family in EQUAL_HASHES for bits in range(1, 6)):
         return "has the same hash as"
-    if other in one:
-        return _nesting(one, other, fails_with)
-    if one in other:
+    if other in one or one in other:
         return ""
     if one[:_LONG] == other[:_LONG]:
         return "has the same long beginning as"
@@ -41,7 +41,7 @@ def _nesting(one: str, other: str, fails_with: Callable[[Mapping[str, str]], boo
     ):
         if fails_with({one: outer, other: "i1"}):
             return words
-    return "contains"
+    return ""
 
 
 def _number(name: str) -> object:

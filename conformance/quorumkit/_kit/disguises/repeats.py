@@ -1,17 +1,19 @@
 """Sends a scenario and then a near twin, so that a cache gives the first one's answer again."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from random import Random
-from typing import Any
 
 from quorumkit._kit.disguises.contrasts import Contrast
-from quorumkit._kit.disguises.leaves import lists_in, with_values
+from quorumkit._kit.disguises.growing import with_onlookers
+from quorumkit._kit.disguises.leaves import lists_in, value_at, with_values
 from quorumkit._kit.disguises.material import Material
 from quorumkit._kit.disguises.originals import Original
+from quorumkit._kit.steps import EACH
 from quorumkit._kit.values import Steps, replaced, without, without_names
 
 _ROOM = 50_000
+_MANY = 40
 _SEPARATORS = ("", ",", "|", " ")
 
 
@@ -24,8 +26,14 @@ def disguises(material: Material, random: Random) -> Iterator[Steps]:
     for twin in (_recast, _with_a_key_less):
         yield from material.all.disguised(random, _ROOM, partial(twin, material, random))
     for separator in _SEPARATORS:
-        yield from material.all.disguised(random, _ROOM / 3, partial(_fused, material, separator))
-    yield from material.all.disguised(random, _ROOM, partial(_polled, material))
+        yield from material.all.disguised(random, _ROOM, partial(_fused, material, separator))
+    yield from material.all.disguised(random, _ROOM, partial(_polled, material), is_thorough=True)
+    yield from contrasts.disguised(
+        random, _ROOM / 2, partial(_contrasted_among_many, material, random)
+    )
+    yield from material.all.disguised(
+        random, _ROOM / 2, partial(_recast, material, random, is_crowded=True)
+    )
 
 
 def _in_turn(material: Material, steps: Steps, twin: Steps) -> Iterator[Steps]:
@@ -49,29 +57,51 @@ def _contrasted(material: Material, contrast: Contrast) -> Iterator[Steps]:
             yield from (steps, material.specified_start(stale) or steps)
 
 
+def _contrasted_among_many(
+    material: Material, random: Random, contrast: Contrast
+) -> Iterator[Steps]:
+    if contrast.leaf and not contrast.changed:
+        pair = contrast.original.steps, contrast.twin
+        yield from _in_turn(material, *_among_many(contrast.original, pair, random))
+
+
+def _among_many(original: Original, pair: Sequence[Steps], random: Random) -> list[Steps]:
+    """The two with bystanders at the end of a list, since only what is large may be cached."""
+    listed = [
+        leaf for leaf in original.leaves if leaf.is_name and not leaf.step and EACH in leaf.place
+    ]
+    if not listed:
+        return list(pair)
+    last = [leaf for leaf in listed if leaf.place == listed[0].place][-1]
+    sizes = _MANY, _MANY + random.randint(0, 1)
+    return [with_onlookers(steps, last, size) for steps, size in zip(pair, sizes, strict=True)]
+
+
 def _reversed(material: Material, original: Original) -> Iterator[Steps]:
     lists = [each for n, step in enumerate(original.steps) for each in lists_in(step, (n,))]
     if changes := {path: each[::-1] for path, each in lists if len(each) > 1}:
         yield from _in_turn(material, original.steps, with_values(original.steps, changes))
 
 
-def _recast(material: Material, random: Random, original: Original) -> Iterator[Steps]:
+def _recast(
+    material: Material, random: Random, original: Original, *, is_crowded: bool = False
+) -> Iterator[Steps]:
     """Two identifiers change places in one field of one step, which keeps every count and sum."""
     if pairs := [random.sample(cast, 2) for cast in original.casts if len(cast) > 1]:
         one, other = random.choice(pairs)
-        leaf = random.choice([each for each in original.leaves if each.value == one])
+        uses = [each for each in original.leaves if each.value == one]
+        leaf = uses[0] if is_crowded else random.choice(uses)
         key = leaf.place[0]
         swapped = replaced(original.steps[leaf.step][key], {one: other, other: one})
         twin = with_values(original.steps, {(leaf.step, key): swapped})
-        yield from _in_turn(material, original.steps, twin)
+        pair = [original.steps, twin]
+        yield from _in_turn(material, *_among_many(original, pair, random) if is_crowded else pair)
 
 
 def _with_a_key_less(material: Material, random: Random, original: Original) -> Iterator[Steps]:
     paths = [leaf.path for leaf in original.leaves if type(leaf.path[-1]) is str]
     for *above, key in random.sample(paths, min(len(paths), 4)):
-        holder: Any = original.steps
-        for part in above:
-            holder = holder[part]
+        holder = value_at(original.steps, tuple(above))
         twin = with_values(original.steps, {tuple(above): without(holder, str(key))})
         if material.admits(twin):
             yield from _in_turn(material, twin, original.steps)
@@ -89,10 +119,16 @@ def _fused(material: Material, separator: str, original: Original) -> Iterator[S
 
 
 def _polled(material: Material, original: Original) -> Iterator[Steps]:
-    """Reads after every step, so that an answer is remembered just before it changes."""
-    steps: Steps = []
-    for index, step in enumerate(original.steps):
-        if not material.is_query(step):
-            steps += [step, *material.queries_after(original.steps[: index + 1])]
-    if len(steps) > len(original.steps):
-        yield steps
+    """Reads after every step, so that an answer is remembered just before it changes.
+
+    If that is specified, it also asks for what does not exist yet.
+    """
+    acts = [step for step in original.steps if not material.is_query(step)]
+    for is_early in (True, False):
+        steps: Steps = []
+        for end, step in enumerate(acts, 1):
+            steps += [step, *material.queries_after(acts if is_early else acts[:end])]
+        steps = material.specified_start(steps)
+        if sum(not material.is_query(step) for step in steps) > 1 and steps != acts:
+            yield steps
+            return

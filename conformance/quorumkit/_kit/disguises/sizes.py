@@ -84,7 +84,9 @@ def _options(
         for name in {each.place: each.value for each in meeting}.values():
             about.setdefault(name, set()).add(effect)
             if not any(each.value == name and each.step == changed for each in meeting):
-                reached.setdefault(name, set()).add(effect)
+                reached.setdefault(name, set()).update(
+                    (effect, each) for each in (None, *contrast.outcomes)
+                )
         if leaf is None:
             start = changed - (changed - 1 in original.acts[1:])
             traits = frozenset([(steps[start]["op"], effect[0])])
@@ -98,6 +100,15 @@ def _options(
         yield ("onlookers", first[name].place), Onlookers(original, first[name]), frozenset(kinds)
     for leaf in (first[cast[0]] for cast in original.casts):
         yield ("ahead", leaf.place), Onlookers(original, leaf, True), frozenset(original.traits)
+    for cast in original.casts:
+        # The first step may give some names a part that others lack, who then come after a crowd.
+        parts = {
+            name: frozenset(n.place for n in names if n.value == name and not n.step)
+            for name in cast
+        }
+        if len(set(parts.values()) - {frozenset()}) > 1:
+            name = max(cast, key=lambda name: len(parts[name]))
+            yield ("set apart", parts[name]), Crowd(original, name), frozenset(original.traits)
     for name, effects in about.items():
         kind = steps[first[name].step]["op"], first[name].place
         crowd = Crowd(original, name)

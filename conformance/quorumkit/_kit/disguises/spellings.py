@@ -61,13 +61,14 @@ NESTED = (
     _numbered(lambda n: "x" * n + "i1"),
     *map(_joined_by, "-_:/."),
     # As a regular expression, a glob or in `LIKE`, the others match the first.
-    *(_spelt_with("a", wildcard) for wildcard in "._*"),
+    *(_spelt_with("a", wildcard) for wildcard in "._*?"),
 )
 """One name may be taken for another and not the other way round, so their order matters."""
 OFTEN_CONFUSED = (
     _spelt_with("a", "A"),
     _spelt_with("é", "e\u0301"),
     _spelt_with("a-", "a_"),
+    _spelt_with("a.", "a_"),
     _spelt_with("a", "ａ"),
     _spelt_with("e", "é"),
     _numbered(lambda n: " " * n + "a" + " " * n),
@@ -87,7 +88,7 @@ SOMETIMES_CONFUSED = (
     _spelt_with("a", "a\u200b"),
     _spelt_with("a", "a-"),
     _spelt_with("a", "a."),
-    _spelt_with("a.", "a_", "a ", "a/"),
+    *(_spelt_with(f"a{separator}a", "a_a", "a-a") for separator in " /:"),
     _spelt_with("名", "前"),  # Both become `?` in a narrow encoding.
     _spelt_with("😀", "😁"),  # They share a UTF-16 unit, and some collations make them equal.
     _spelt_with("a", "š"),  # They share their low byte.

@@ -46,10 +46,14 @@ def disguises(material: Material, random: Random) -> Iterator[Steps]:
         yield from material.all.disguised(random, _ROOM, partial(fill, write, None))
     for text in (*_SYNTAX, "x", "é", "😀"):
         for excess in (0, 1):
-            write = partial(_to_the_limit, text, excess, random)
+            write = partial(_to_the_limit, text, [excess], random)
             yield from material.all.disguised(random, _ROOM / 8, partial(fill, write, 2))
+    for text in "x😀":
+        for excesses in ([0], [0] * 8 + [1]):
+            write = partial(_to_the_limit, text, excesses, random)
+            yield from material.all.disguised(random, _ROOM / 4, partial(fill, write, None))
     for length in _VERY_LONG:
-        write = partial(_to_the_limit, "x", length, random)
+        write = partial(_to_the_limit, "x", [length], random)
         yield from material.all.disguised(random, _ROOM / 4, partial(fill, write, 1))
 
 
@@ -70,9 +74,9 @@ def _any_of(texts: Sequence[str], random: Random, limit: int) -> str:
     return random.choice(texts)[:limit]
 
 
-def _to_the_limit(text: str, excess: int, random: Random, limit: int) -> str:
-    """The text again and again. Two of these differ only in their last character, if at all."""
-    length = limit + excess
+def _to_the_limit(text: str, excesses: Sequence[int], random: Random, limit: int) -> str:
+    """The text again and again, to the limit or past it. Two of these differ only at the end."""
+    length = limit + random.choice(excesses)
     return (text * length)[: length - 1] + random.choice("ab")
 
 

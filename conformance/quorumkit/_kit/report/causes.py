@@ -69,7 +69,7 @@ def settled(report: Report) -> list[Cause]:
     taken = {place for cause in traced.values() for place in cause.failures}
     found = list(traced.values())
     for rest in _by_signs(report, [each for each in places if each not in taken]):
-        if same := _behind_crashes(rest, traced.values(), report):
+        if same := _behind(rest, traced.values(), report):
             same.failures.extend(rest.failures)
         else:
             found.append(rest)
@@ -109,12 +109,21 @@ def _kind_of(failure: Failure) -> str:
     return "sizes" if failure.disguise == "order" else failure.disguise
 
 
-def _behind_crashes(crashes: Cause, traced: Iterable[Cause], report: Report) -> Cause | None:
-    failures = [_symptom(report, place).failure for place in crashes.failures]
-    cited = {id for failure in failures for id in failure.requirements}
-    if not cited or any(failure.results for failure in failures):
-        return None
-    return next((cause for cause in traced if cited.issubset(cause.requirements)), None)
+def _behind(rest: Cause, traced: Iterable[Cause], report: Report) -> Cause | None:
+    """The traced cause of these failures too, if they are crashes or need the same disguise."""
+
+    def failures(cause: Cause) -> list[Failure]:
+        return [_symptom(report, place).failure for place in cause.failures]
+
+    cited = {id for failure in failures(rest) for id in failure.requirements}
+    are_crashes = not any(failure.results for failure in failures(rest))
+    kinds = set(map(_kind_of, failures(rest))) - {""}
+    for cause in traced:
+        if are_crashes and cited and cited.issubset(cause.requirements):
+            return cause
+        if kinds.intersection(map(_kind_of, failures(cause))) and cited & {*cause.requirements}:
+            return cause
+    return None
 
 
 def crash_signature(message: str, stderr: str, steps: Steps) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from quorumkit.profiles.gate.steps import (
     APPROVE,
     GROUPS,
     VOTE_VALUES,
+    Verdict,
     vote,
 )
 
@@ -33,7 +34,9 @@ def blame(mismatch: Mismatch) -> list[str]:
     if step["op"] == "command":
         return []
     if "error" in expected or "error" in actual:
-        code = str(expected.get("error") or actual["error"])
+        # Of two refusals, the earlier was either missed or given wrongly.
+        codes = (expected.get("error"), actual.get("error"))
+        code = next((each for each in Verdict.REFUSALS if each in codes), "")
         return [_REQUIREMENT_OF_REFUSAL[code]] if code in _REQUIREMENT_OF_REFUSAL else []
     if mismatch.path[:1] in (("denominators",), ("excluded_votes",)):
         return ["GAT-4" if len(step["votes"]) < len(step["roster"]) else "GAT-6"]
