@@ -30,10 +30,14 @@ def replaced(value: Any, texts: Mapping[str, Any]) -> Any:
     """A copy in which each text that is a key of `texts` has become its value there."""
     if type(value) is str:
         return texts.get(value, value)
+    # Most parts are text, and a call for each would take most of the time.
     if isinstance(value, dict):
-        return {key: replaced(part, texts) for key, part in value.items()}
+        return {
+            key: texts.get(part, part) if type(part) is str else replaced(part, texts)
+            for key, part in value.items()
+        }
     if type(value) is list:
-        return [replaced(part, texts) for part in value]
+        return [texts.get(e, e) if type(e) is str else replaced(e, texts) for e in value]
     return value
 
 

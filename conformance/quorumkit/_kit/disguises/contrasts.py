@@ -12,12 +12,13 @@ from typing import Any
 
 from quorumkit._kit.disguises.leaves import Leaf, Place, with_values
 from quorumkit._kit.disguises.originals import Original, Originals
-from quorumkit._kit.values import Results, Steps
+from quorumkit._kit.values import Steps
 
-_ROOM = 2_500_000
+_ROOM = 3_500_000
 _COSTLIEST_ORIGINAL = 6000
 _LEAVES_OF_A_PLACE = 2
-_TRIES_OF_A_CHANGE = 24
+_STRANGER = "other"
+_TRIES_OF_A_CHANGE = 10
 """Of one field, in steps with one outcome. After these, the effort goes to rarer ones."""
 
 
@@ -34,17 +35,14 @@ class Contrast:
     """The first step of the original that has another result in the twin."""
     refusal: str | None
     """What the original gets at that step."""
+    outcomes: Sequence[Hashable]
+    """The traits of that step which it lacks in the twin."""
     traits: Sequence[Hashable]
 
     @property
     def kind(self) -> Hashable:
         """What is changed, and what comes of it."""
         return self.traits[0]
-
-    @property
-    def outcomes(self) -> Sequence[Hashable]:
-        """The traits of the step that differs."""
-        return self.original.traits_at(self.differs_at)
 
     @property
     def kinds(self) -> Sequence[Hashable]:
@@ -69,23 +67,13 @@ def contrasts_in(originals: Originals) -> dict[Original, list[Contrast]]:
     found: dict[Original, list[Contrast]] = {}
     tried: Counter[Hashable] = Counter()
     for original in dict.fromkeys(first + random.sample(small, len(small))):
-        results, is_first = original.results, original in first
+        is_first = original in first
         for changed, leaf, other in _changes(original, values, random):
-            situation = original.steps[changed]["op"], results[changed].get("error")
-            tried[situation, leaf and leaf.place] += 1
-            if tried[situation, leaf and leaf.place] > _TRIES_OF_A_CHANGE and not is_first:
-                continue
-            room -= original.cost
-            steps = original.steps
-            whole = (
-                with_values(steps, {leaf.path: other})
-                if leaf
-                else steps[:changed] + steps[changed + 1 :]
-            )
-            if len(twin := originals.specified_start(whole)) > changed:
-                theirs = originals.results(twin)
-                theirs[changed:changed] = [] if leaf else [results[changed]]
-                if contrast := _contrast(original, twin, changed, leaf, other, results, theirs):
+            situation = leaf and leaf.place, other == _STRANGER, *original.traits_at(changed)
+            tried[situation] += 1
+            if is_first or tried[situation] <= _TRIES_OF_A_CHANGE:
+                room -= original.cost
+                if contrast := _contrast(originals, original, changed, leaf, other):
                     found.setdefault(original, []).append(contrast)
         if room < 0:
             break
@@ -93,25 +81,28 @@ def contrasts_in(originals: Originals) -> dict[Original, list[Contrast]]:
 
 
 def _contrast(
-    original: Original,
-    twin: Steps,
-    changed: int,
-    leaf: Leaf | None,
-    other: Any,
-    ours: Results,
-    theirs: Results,
+    originals: Originals, original: Original, changed: int, leaf: Leaf | None, other: Any
 ) -> Contrast | None:
+    """Makes the change, and looks whether any result differs."""
+    steps, ours = original.steps, original.results
+    twin = (
+        with_values(steps, {leaf.path: other}) if leaf else steps[:changed] + steps[changed + 1 :]
+    )
+    if len(twin := originals.specified_start(twin)) <= changed:
+        return None
+    theirs = originals.results(twin)
+    theirs[changed:changed] = [] if leaf else [ours[changed]]
     differing = [index for index, (a, b) in enumerate(zip(ours, theirs, strict=False)) if a != b]
     if not differing:
         return None
-    at, ops = differing[0], [step["op"] for step in original.steps]
-    refusals = ours[at].get("error"), theirs[at].get("error")
-    kind = ops[changed], leaf and leaf.place, ops[at], refusals
-    outcomes = original.traits_at(at)
-    traits = [kind, *((kind, each) for each in (*outcomes, *(ops[n] for n in differing[1:])))]
-    return Contrast(
-        original, twin, changed, leaf, other, at, refusals[0], list(dict.fromkeys(traits))
-    )
+    at, ops = differing[0], [step["op"] for step in steps]
+    kept = next(originals.traits_of(steps, [theirs[at]], start=at))
+    outcomes = [each for each in original.traits_at(at) if each not in kept]
+    refusal = ours[at].get("error")
+    kind = ops[changed], leaf and leaf.place, ops[at], refusal, theirs[at].get("error")
+    finer = dict.fromkeys((*outcomes, *original.traits_at(at), *(ops[n] for n in differing[1:])))
+    traits = [kind, *((kind, each) for each in finer)]
+    return Contrast(original, twin, changed, leaf, other, at, refusal, outcomes, traits)
 
 
 def _changes(
@@ -138,7 +129,7 @@ def _changes(
 def _others(leaf: Leaf, original: Original, values: Mapping[Place, list[Any]]) -> Sequence[Any]:
     if leaf.is_name:
         cast = original.cast_of(leaf.value)
-        return cast if len(cast) > 1 else ["other"]
+        return cast if len(cast) > 1 else [_STRANGER]
     if type(leaf.value) is int:
         return [leaf.value - 1, leaf.value + 1, 0, 2 * leaf.value + 1]
     if leaf.is_text:

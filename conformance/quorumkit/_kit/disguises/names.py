@@ -21,6 +21,7 @@ _ROOM = 16_000
 _ROOM_FOR_ONE_NAME = 3000
 _WORDS_IN_ONE_NAME = 120
 """In characters."""
+_COMMON_SEPARATORS = 8
 _STEPS_THAT_MEET = 5
 """How far apart two steps may be, for their joined keys to be made equal."""
 
@@ -55,7 +56,10 @@ def disguises(material: Material, random: Random) -> Iterator[Steps]:
     for family in (*spellings.SOMETIMES_CONFUSED, *spellings.JOINED):
         yield from pairs.disguised(random, _ROOM, partial(_one_way, family))
     for family in spellings.JOINED:
-        yield from crossings.disguised(random, _ROOM, partial(_one_way, family))
+        is_common = family in spellings.JOINED[:_COMMON_SEPARATORS]
+        yield from crossings.disguised(
+            random, _ROOM, partial(_one_way, family), is_thorough=is_common
+        )
     for words in textwrap.wrap(
         " ".join(material.words), _WORDS_IN_ONE_NAME, break_on_hyphens=False
     ):

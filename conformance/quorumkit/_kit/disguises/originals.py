@@ -139,10 +139,10 @@ class Originals:
     def results(self, steps: Steps) -> Results:
         return self._suite.profile.reference(self.bound(steps), self._judge.claim.choices)
 
-    def traits_of(self, steps: Steps, results: Results) -> Iterator[list[Hashable]]:
-        """For each step: its operation and keys, with each word of its result, and alone."""
+    def traits_of(self, steps: Steps, results: Results, start: int = 0) -> Iterator[list[Hashable]]:
+        """For each result: its step's operation and keys, with each word of its result, and alone."""
         given = _encode(steps)
-        for step, result in zip(steps, results, strict=True):
+        for step, result in zip(steps[start:], results, strict=False):
             form = step["op"], *sorted(step)
             traits: list[Hashable] = []
             for key, word, other in dict.fromkeys(_OUTCOME.findall(_encode(result))):

@@ -2,180 +2,130 @@
 
 import math
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
-from itertools import product
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import cached_property
 from random import Random
-from typing import NamedTuple, TypeAlias
 
-from quorumkit._kit.disguises.contrasts import Contrast
-from quorumkit._kit.disguises.growing import Crowd, Growth, Onlookers, Repetition
-from quorumkit._kit.disguises.leaves import Leaf
+from quorumkit._kit.disguises.chances import Aim, Chance, chances_in
 from quorumkit._kit.disguises.material import Material
 from quorumkit._kit.disguises.originals import Original, cost_of
 from quorumkit._kit.values import Steps
 
-_Option: TypeAlias = tuple[Hashable, Growth, frozenset[Hashable]]
-"""A kind of growth, one of that kind, and what it could show."""
-
-_ROOM_FOR_SIZE = {1024: 2_500_000, 256: 800_000, 128: 600_000, 64: 700_000}
-"""A narrower mask wraps at each of these too, and each is past the round numbers below it."""
-_LARGEST_SHARE = 0.45
-"""Of the room, for one scenario."""
-_CANDIDATES_FOR_A_TRAIT = 2
+_ROOM: Mapping[Aim, Mapping[int, int]] = {
+    "position": {1024: 400_000, 64: 900_000},
+    "standing": {64: 200_000},
+    "history": {1024: 1_500_000, 256: 300_000, 64: 400_000},
+    "loop": {256: 250_000, 128: 500_000, 64: 150_000},
+    "rare act": {1024: 1_200_000, 256: 350_000, 64: 150_000},
+    "bar": {256: 200_000},
+    "repetition": {1024: 500_000, 256: 150_000},
+}
+"""For each size. A narrower mask wraps at each of them too, and each is past some round numbers."""
+_CANDIDATES_FOR_A_TRAIT = 3
 _TRIAL_SIZE = 4
 _MOST_UNSPECIFIED = 2
-"""After so many scenarios of one kind and size, the specification is taken to forbid the size."""
+"""After so many scenarios of one subject and size, the specification is taken to forbid the size."""
+_ALWAYS_SAFE = 64
+_MOST_COST = 1_500_000
+"""It keeps a reply under 6 MB, and so well within the protocol's limit."""
 
 
-class _Candidate(NamedTuple):
-    growth: Growth
-    traits: frozenset[Hashable]
-    """What it could show."""
-    costs: Sequence[int]
-    """Grown by `_TRIAL_SIZE`, by twice that and by three times."""
+class _Candidate:
+    def __init__(self, material: Material, chance: Chance) -> None:
+        self.chance = chance
+        self._material = material
+        self._trial = chance.growth.grown_by(_TRIAL_SIZE)
+        original = chance.growth.original
+        self.rough_cost = max(cost_of(self._trial, []) - cost_of(original.steps, []), 1)
 
     def cost_at(self, size: int) -> float:
-        """Results that list every name at every step make it quadratic."""
-        once, twice, thrice = self.costs
+        """An estimate. Results that list every name at every step make it quadratic."""
+        if self._costs is None:
+            return math.inf
+        once, twice, thrice = self._costs
         n = size / _TRIAL_SIZE
         return once + n * max(twice - once, 1) + n * n / 2 * max(thrice - 2 * twice + once - 4, 0)
 
+    @cached_property
+    def _costs(self) -> Sequence[int] | None:
+        """Of three small growths, if they are specified and add more than refusals."""
+        material, growth = self._material, self.chance.growth
+        trials = [self._trial, *(growth.grown_by(n * _TRIAL_SIZE) for n in (2, 3))]
+        if trials[0] == trials[1] or not all(map(material.admits, trials)):
+            return None
+        results = list(map(material.results, trials))
+        fewer, more, _ = (sum("error" in result for result in each) for each in results)
+        if 2 * (more - fewer) >= max(len(trials[1]) - len(trials[0]), 1):
+            return None
+        # A list that may not be long is worth a try, but not one that bystanders spoil.
+        is_spoilt = "error" in results[0][0] and 0 in growth.original.acts
+        if is_spoilt and "error" in material.results(growth.grown_by(2)[:1])[0]:
+            return None
+        return list(map(cost_of, trials, results))
+
 
 def disguises(material: Material, random: Random) -> Iterator[Steps]:
-    by_kind: dict[Hashable, list[_Candidate]] = {}
-    for kind, growth, traits in _promising(material, random):
-        if costs := _costs(material, growth):
-            by_kind.setdefault(kind, []).append(_Candidate(growth, traits, costs))
-    covered: dict[Hashable, set[Hashable]] = {kind: set() for kind in by_kind}
-    for size, room in _ROOM_FOR_SIZE.items():
-        yield from _each_kind_in_turn(material, by_kind, covered, size, room)
+    candidates = _candidates(material, random)
+    for aim, rooms in _ROOM.items():
+        covered: set[Hashable] = set()
+        for size, room in rooms.items():
+            own = [each for each in candidates if each.chance.aim == aim]
+            yield from _each_subject_in_turn(material, own, covered, size, room)
 
 
-def _promising(material: Material, random: Random) -> Iterator[_Option]:
-    """The growths of the originals, rich ones first, that could show what few others could."""
-    seen: Counter[Hashable] = Counter()
+def _candidates(material: Material, random: Random) -> list[_Candidate]:
+    """The chances, in rich originals first, that could show what few others could."""
 
     def poverty(original: Original) -> float:
         kinds = {each.kind for each in material.contrasts[original]}
         return math.sqrt(original.cost) / len(kinds) * random.uniform(1, 1.5)
 
+    candidates = []
+    seen: Counter[Hashable] = Counter()
     for original in sorted(material.contrasts, key=poverty):
-        contrasts = material.contrasts[original]
-        for kind, growth, traits in _options(material, original, contrasts):
-            if any(seen[kind, trait] < _CANDIDATES_FOR_A_TRAIT for trait in traits):
-                seen.update((kind, trait) for trait in traits)
-                yield kind, growth, traits
+        for chance in chances_in(material, original):
+            traits = frozenset((chance.aim, chance.subject, trait) for trait in chance.traits)
+            if any(seen[trait] < _CANDIDATES_FOR_A_TRAIT for trait in traits):
+                seen.update(traits)
+                candidates.append(_Candidate(material, chance._replace(traits=traits)))
+    return candidates
 
 
-def _options(
-    material: Material, original: Original, contrasts: Sequence[Contrast]
-) -> Iterator[_Option]:
-    steps = original.steps
-    names = [leaf for leaf in original.leaves if leaf.is_name]
-    first = {leaf.value: leaf for leaf in reversed(names)}
-    about: dict[str, set[Hashable]] = {}
-    reached: dict[str, set[Hashable]] = {}
-    between: dict[str, set[Hashable]] = {}
-    counts: dict[Hashable, Leaf] = {}
-    for contrast in contrasts:
-        leaf, changed, at = contrast.leaf, contrast.changed, contrast.differs_at
-        effect = steps[changed]["op"], steps[at]["op"], contrast.refusal
-        meeting = [each for each in names if each.step in (changed, at)]
-        for name in {each.place: each.value for each in meeting}.values():
-            about.setdefault(name, set()).add(effect)
-            if not any(each.value == name and each.step == changed for each in meeting):
-                reached.setdefault(name, set()).update(
-                    (effect, each) for each in (None, *contrast.outcomes)
-                )
-        if leaf is None:
-            start = changed - (changed - 1 in original.acts[1:])
-            traits = frozenset([(steps[start]["op"], effect[0])])
-            yield "repetition", Repetition(original, start, changed + 1), traits
-        elif leaf.is_name:
-            earlier = next(n.value for n in names if n.value in (leaf.value, contrast.other))
-            between.setdefault(earlier, set()).add(contrast.kind)
-        elif type(leaf.value) is int and leaf.role is None:
-            counts[leaf.place] = leaf
-    for name, kinds in between.items():
-        yield ("onlookers", first[name].place), Onlookers(original, first[name]), frozenset(kinds)
-    for leaf in (first[cast[0]] for cast in original.casts):
-        yield ("ahead", leaf.place), Onlookers(original, leaf, True), frozenset(original.traits)
-    for cast in original.casts:
-        # The first step may give some names a part that others lack, who then come after a crowd.
-        parts = {
-            name: frozenset(n.place for n in names if n.value == name and not n.step)
-            for name in cast
-        }
-        if len(set(parts.values()) - {frozenset()}) > 1:
-            name = max(cast, key=lambda name: len(parts[name]))
-            yield ("set apart", parts[name]), Crowd(original, name), frozenset(original.traits)
-    for name, effects in about.items():
-        kind = steps[first[name].step]["op"], first[name].place
-        crowd = Crowd(original, name)
-        acts = [leaf.step for leaf in names if leaf.value == name and leaf.step in original.acts]
-        outcomes = original.traits_by_step[max(acts, default=0)]
-        if material.admits(crowd.grown_by(1)):
-            yield kind, crowd, frozenset(product(effects, outcomes))
-            # A step that reaches a name without naming it may loop over them all.
-            yield (*kind, "reached"), crowd, frozenset(reached.get(name, ()))
-        elif acts:
-            # The last act may be one that happens only once. Then it matters who comes first.
-            for way in (False, True):
-                traits = frozenset((each, way) for each in (*effects, *outcomes))
-                yield (*kind, "once"), crowd._replace(skipped=acts[-1], goes_first=way), traits
-        for place, count in counts.items():
-            yield place, crowd._replace(bar=count), frozenset(outcomes)
-
-
-def _costs(material: Material, growth: Growth) -> list[int] | None:
-    """Grows the scenario a little, to see whether that is specified and adds more than refusals."""
-    least = growth.grown_by(2)
-    if not material.admits(least):
-        return None
-    if 0 in growth.original.acts and "error" in material.results(least[:1])[0]:
-        return None
-    trials = [growth.grown_by(n * _TRIAL_SIZE) for n in (1, 2)]
-    if trials[0] == trials[1] or not material.admits(trials[1]):
-        return None
-    results = list(map(material.results, trials))
-    fewer, more = (sum("error" in result for result in each) for each in results)
-    if 2 * (more - fewer) >= max(len(trials[1]) - len(trials[0]), 1):
-        return None
-    trials.append(growth.grown_by(3 * _TRIAL_SIZE))
-    if not material.admits(trials[2]):
-        return None
-    return list(map(cost_of, trials, [*results, material.results(trials[2])]))
-
-
-def _each_kind_in_turn(
+def _each_subject_in_turn(
     material: Material,
-    by_kind: dict[Hashable, list[_Candidate]],
-    covered: dict[Hashable, set[Hashable]],
+    candidates: Sequence[_Candidate],
+    covered: set[Hashable],
     size: int,
     room: float,
 ) -> Iterator[Steps]:
-    """The kind that has cost least so far goes next, with what shows most for its cost."""
-    most = room * _LARGEST_SHARE
-    left = {kind: list(candidates) for kind, candidates in by_kind.items()}
-    spent = dict.fromkeys(by_kind, 0.0)
+    """The subject that has cost least so far goes next, with what shows most for its cost."""
+    left: dict[Hashable, list[_Candidate]] = {}
+    for each in candidates:
+        left.setdefault(each.chance.subject, []).append(each)
+    spent = dict.fromkeys(left, 0.0)
     unspecified: Counter[Hashable] = Counter()
     while left:
-        kind = min(left, key=spent.__getitem__)
-        worth = {
-            index: len(each.traits - covered[kind]) / each.cost_at(size) ** 0.5
-            for index, each in enumerate(left[kind])
-            if each.cost_at(size) <= min(most, room) and each.traits - covered[kind]
-        }
-        if not worth or unspecified[kind] == _MOST_UNSPECIFIED:
-            del left[kind]
+        subject = min(left, key=spent.__getitem__)
+        left[subject] = [
+            each
+            for each in left[subject]
+            if each.rough_cost * size / _TRIAL_SIZE <= room and each.chance.traits - covered
+        ]
+        if not left[subject] or unspecified[subject] == _MOST_UNSPECIFIED:
+            del left[subject]
             continue
-        best = left[kind].pop(max(worth, key=worth.__getitem__))
-        steps = best.growth.grown_by(size)
-        # The estimate can be far too low, and a reply must stay well within the protocol's limit.
-        if material.admits(steps) and (cost := cost_of(steps, material.results(steps))) <= 2 * most:
-            covered[kind] |= best.traits
+        best = max(left[subject], key=lambda c: len(c.chance.traits - covered) ** 2 / c.rough_cost)
+        left[subject].remove(best)
+        if (cost := best.cost_at(size)) > room:
+            continue
+        steps = best.chance.growth.grown_by(size)
+        # The estimate can be far too low, so a large scenario is measured.
+        if material.admits(steps) and (
+            size <= _ALWAYS_SAFE or cost_of(steps, material.results(steps)) <= _MOST_COST
+        ):
+            covered |= best.chance.traits
             room -= cost
-            spent[kind] += cost
+            spent[subject] += cost
             yield steps
         else:
-            unspecified[kind] += 1
+            unspecified[subject] += 1

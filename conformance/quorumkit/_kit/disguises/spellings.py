@@ -112,6 +112,7 @@ SOMETIMES_CONFUSED = (
     _numbered(lambda n: letters(n).rjust(1100, "x")),
 )
 SEPARATORS = (*"-_:|,./ ;#@=&+~$\\\n\t\0\x1f", "::", "--", "__", ", ", "->")
+"""The commonest come first."""
 JOINED = tuple(map(_joined_by, ("", *SEPARATORS)))
 
 LIKE_VALUES = (

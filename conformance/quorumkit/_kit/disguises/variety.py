@@ -7,7 +7,7 @@ from typing import Generic, Protocol, TypeVar
 from quorumkit._kit.values import Steps
 
 _CANDIDATES_FOR_A_TRAIT = 3
-_OVERDRAFT = 3
+_OVERDRAFT = 5
 
 
 class Described(Protocol):
