@@ -78,15 +78,21 @@ def _crowds(
         for name in {leaf.place: leaf.value for leaf in meeting}.values():
             effects.setdefault(name, set()).add((effect, each.refusal))
             # A step that reaches a name without naming it may loop over them all.
-            if not any(leaf.value == name and leaf.step == each.changed for leaf in meeting):
-                indirect.setdefault(name, set()).update(product([effect], (None, *each.outcomes)))
+            is_named = any(leaf.value == name and leaf.step == each.changed for leaf in meeting)
+            if each.leaf is None and not is_named:
+                indirect.setdefault(name, set()).update(product([effect], each.outcomes or [None]))
     bars = {
         each.leaf.place: each.leaf
         for each in contrasts
-        if each.leaf and type(each.leaf.value) is int and each.leaf.role is None
+        if each.leaf
+        and type(each.leaf.value) is int
+        and each.leaf.role is None
+        and each.changed <= original.last_named_act
     }
     for name, own in effects.items():
         uses = [leaf for leaf in names if leaf.value == name]
+        if uses[0].step not in original.acts and uses[0].step:
+            continue
         subject = original.steps[uses[0].step]["op"], uses[0].place
         last = max((leaf.step for leaf in uses if leaf.step in original.acts), default=0)
         crowd, fate = Crowd(original, name), original.traits_at(last)
@@ -97,7 +103,10 @@ def _crowds(
                 yield Chance("bar", place, crowd._replace(bar=bar), frozenset(fate))
         elif last:
             # Its last act may be one that can happen only once. Then it matters who comes first.
-            later = {original.steps[last]["op"]}, {step["op"] for step in original.steps[last:]}
+            said = (
+                leaf.value for leaf in original.leaves if leaf.step == last and not leaf.is_name
+            )
+            later = [tuple(said)], {step["op"] for step in original.steps[last:]}
             for way in (False, True):
                 growth = crowd._replace(skipped=last, goes_first=way)
                 yield Chance("rare act", subject, growth, frozenset(product([way], *later)))

@@ -71,7 +71,8 @@ class Crowd(NamedTuple):
                 )
                 continue
             # Only the first and the last of them repeat what changes nothing.
-            acts = [step for index, step in own.items() if index in self.original.acts]
+            last, original = self.original.last_named_act, self.original
+            acts = [step for index, step in own.items() if index <= last and index in original.acts]
             copies = [
                 replaced(step, {self.name: name})
                 for name in names

@@ -70,13 +70,20 @@ class Original:
         return steps if originals.admits(steps) else written
 
     @cached_property
+    def last_named_act(self) -> int:
+        named = (leaf.step for leaf in self.leaves if leaf.is_name and leaf.step in self.acts)
+        return max(named, default=0)
+
+    @cached_property
     def with_encore(self) -> Steps:
-        """Each act comes again before that ending, to show that it is remembered."""
-        steps, ending = list(self._written), self.steps[len(self._written) :]
-        for index in filter(None, self.acts):
-            if self._originals.admits([*steps, steps[index], *ending]):
-                steps.append(steps[index])
-        return steps + ending
+        """Each act about a name comes again after the last, to show that it is remembered."""
+        cut = self.last_named_act + 1
+        steps, rest = self.steps[:cut], self.steps[cut:]
+        for index in dict.fromkeys(leaf.step for leaf in self.leaves if leaf.is_name):
+            again = [*steps, self.steps[index]]
+            if index and index in self.acts and self._originals.admits(again + rest):
+                steps = again
+        return steps + rest
 
     @cached_property
     def leaves(self) -> list[Leaf]:
@@ -140,7 +147,7 @@ class Originals:
         return self._suite.profile.reference(self.bound(steps), self._judge.claim.choices)
 
     def traits_of(self, steps: Steps, results: Results, start: int = 0) -> Iterator[list[Hashable]]:
-        """For each result: its step's operation and keys, with each word of its result, and alone."""
+        """For each result: its step's operation and keys, with each of its words, and alone."""
         given = _encode(steps)
         for step, result in zip(steps[start:], results, strict=False):
             form = step["op"], *sorted(step)

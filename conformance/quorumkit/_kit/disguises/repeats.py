@@ -14,6 +14,7 @@ from quorumkit._kit.values import Steps, replaced, without, without_names
 
 _ROOM = 50_000
 _MANY = 40
+_LISTS_REVERSED = 2
 _SEPARATORS = ("", ",", "|", " ")
 
 
@@ -27,7 +28,9 @@ def disguises(material: Material, random: Random) -> Iterator[Steps]:
         yield from material.all.disguised(random, _ROOM, partial(twin, material, random))
     for separator in _SEPARATORS:
         yield from material.all.disguised(random, _ROOM, partial(_fused, material, separator))
-    yield from material.all.disguised(random, _ROOM, partial(_polled, material), is_thorough=True)
+    yield from material.all.disguised(
+        random, _ROOM / 2, partial(_polled, material), is_thorough=True
+    )
     yield from contrasts.disguised(
         random, _ROOM / 2, partial(_contrasted_among_many, material, random)
     )
@@ -79,8 +82,9 @@ def _among_many(original: Original, pair: Sequence[Steps], random: Random) -> li
 
 def _reversed(material: Material, original: Original) -> Iterator[Steps]:
     lists = [each for n, step in enumerate(original.steps) for each in lists_in(step, (n,))]
-    if changes := {path: each[::-1] for path, each in lists if len(each) > 1}:
-        yield from _in_turn(material, original.steps, with_values(original.steps, changes))
+    for path, each in [(path, each) for path, each in lists if len(each) > 1][:_LISTS_REVERSED]:
+        twin = with_values(original.steps, {path: each[::-1]})
+        yield from _in_turn(material, original.steps, twin)
 
 
 def _recast(

@@ -13,10 +13,10 @@ from quorumkit._kit.values import Steps
 
 _ROOM: Mapping[Aim, Mapping[int, int]] = {
     "position": {1024: 400_000, 64: 900_000},
-    "standing": {64: 200_000},
-    "history": {1024: 1_500_000, 256: 300_000, 64: 400_000},
-    "loop": {256: 250_000, 128: 500_000, 64: 150_000},
-    "rare act": {1024: 1_200_000, 256: 350_000, 64: 150_000},
+    "standing": {64: 500_000},
+    "history": {1024: 1_300_000, 256: 600_000, 64: 300_000},
+    "loop": {1024: 600_000, 256: 400_000, 128: 400_000, 64: 150_000},
+    "rare act": {1024: 800_000, 256: 700_000, 64: 200_000},
     "bar": {256: 200_000},
     "repetition": {1024: 500_000, 256: 150_000},
 }
@@ -24,7 +24,7 @@ _ROOM: Mapping[Aim, Mapping[int, int]] = {
 _CANDIDATES_FOR_A_TRAIT = 3
 _TRIAL_SIZE = 4
 _MOST_UNSPECIFIED = 2
-"""After so many scenarios of one subject and size, the specification is taken to forbid the size."""
+"""After so many of one subject and size, the specification is taken to forbid that size."""
 _ALWAYS_SAFE = 64
 _MOST_COST = 1_500_000
 """It keeps a reply under 6 MB, and so well within the protocol's limit."""
