@@ -4,11 +4,14 @@ from dataclasses import replace
 
 import pytest
 
+from quorumkit._kit.blame import Blame
 from quorumkit._kit.corpus import load_corpus
 from quorumkit._kit.errors import BadUsage
 from quorumkit._kit.exploring.exploration import Exploration, explore_fault, found_a_failure
+from quorumkit._kit.inquiry import Inquiry
 from quorumkit._kit.plan import Settings
 from quorumkit._kit.report import terminal
+from quorumkit._kit.report.model import Cause
 from quorumkit._kit.suites import Suites
 from quorumkit._kit.transports import Declared, Hello, Identity
 from quorumkit._kit.transports.inprocess import InProcess, claimable_features
@@ -80,6 +83,17 @@ def test_a_written_fault_is_found_and_named():
     )
     (cause,) = report.causes
     assert set(cause.requirements) & set(fault.breaks)
+
+
+def test_what_a_cause_breaks_fails_although_only_fixtures_show_that(monkeypatch):
+    def causes(inquiry, entries, transport):
+        return [Cause(key="k", requirements=["WGT-1"], checks=[], failures=[(COMPARISON, 0)])]
+
+    monkeypatch.setattr(Inquiry, "causes", causes)
+    monkeypatch.setattr(Blame, "of", lambda blame, finding: ["WGT-3"])
+    report = on_meetings(weighted.loses_total(lambda holders: True), 1)
+    assert failing(report.requirements) == ["WGT-1", "WGT-3"]
+    assert report.requirements["WGT-3"].consequence_of == ["WGT-1"]
 
 
 def test_a_third_partys_profile_is_held_to_the_reference_and_its_invariants():

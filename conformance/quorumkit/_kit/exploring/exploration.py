@@ -197,9 +197,23 @@ class Exploration:
                         adviser = Adviser(judge, self._corpus.checks_of(name), asked)
                         self._entries |= adviser.advised(entries)
                     self._causes += causes
+                    for cause in causes:
+                        self._cite(cause, judge)
                 return
             except KeyboardInterrupt:  # Once more, then, without the adapter.
                 self._is_interrupted = True
+
+    def _cite(self, cause: Cause, judge: Judge) -> None:
+        """Makes a failure cite what its cause breaks, as in a run the failing fixtures would."""
+        known = judge.suite.spec.requirements
+        for name, index in cause.failures:
+            entry = self._entries[name]
+            if broken := [id for id in cause.requirements if known[id].level == entry.level]:
+                failures = list(entry.failures)
+                ids = list(dict.fromkeys(broken + failures[index].requirements))
+                failures[index] = replace(failures[index], requirements=ids)
+                ids = list(dict.fromkeys(broken + entry.requirements))
+                self._entries[name] = replace(entry, requirements=ids, failures=failures)
 
     def _summary(self) -> str:
         record = self._session.record
