@@ -1,7 +1,7 @@
 """Turns a generated check's failing cases into a few findings, each confirmed and shrunk."""
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 import msgspec
@@ -35,10 +35,23 @@ class _Example(NamedTuple):
     earlier: Steps | None
 
 
+class _Shrunk(NamedTuple):
+    steps: Steps
+    condition: Condition | None
+
+
 class Diagnosis:
     """Keeps only the best example of each kind of failure, so that memory stays flat."""
 
-    def __init__(self, check: Check, oracle: Oracle, transport: Transport) -> None:
+    def __init__(
+        self,
+        check: Check,
+        oracle: Oracle,
+        transport: Transport,
+        afresh_cases: dict[Hashable, FailedCase] | None = None,
+    ) -> None:
+        """`afresh_cases` lets the checks of a run share what has failed in a new process."""
+        self._afresh_cases = {} if afresh_cases is None else afresh_cases
         self._check = check
         self._oracle = oracle
         self._judge = oracle.judge
@@ -54,27 +67,55 @@ class Diagnosis:
         if cause not in self._examples or rank < self._examples[cause].rank:
             self._examples[cause] = _Example(rank, steps, case, earlier)
 
-    def findings(self) -> list[Finding]:
-        most = 1 if self._transport.traits.sample else _MOST_CAUSES
-        examples = sorted(self._examples.values(), key=lambda example: example.rank)
-        return list(map(self._investigate, examples[:most]))
+    def findings(self, running: Session | None = None) -> list[Finding]:
+        """Starting an adapter is costly, so it borrows the one that is `running`, if that is given.
 
-    def _investigate(self, example: _Example) -> Finding:
+        It stops that before it starts its own, since some adapters cannot run twice at once.
+        """
+        most = 1 if self._transport.traits.sample else _MOST_CAUSES
+        examples = sorted(self._examples.values(), key=lambda example: example.rank)[:most]
+        shrunk: list[_Shrunk | None] = [None] * len(examples)
+        if running and examples and not any(example.case.crash for example in examples):
+            with running.lent() as session:
+                shrunk = [self._shrunk(each.steps, each.case, session) for each in examples]
+        if running and not all(
+            each and self._key(each.steps) in self._afresh_cases for each in shrunk
+        ):
+            running.close()
+        return list(map(self._investigate, examples, shrunk))
+
+    def _investigate(self, example: _Example, shrunk: _Shrunk | None) -> Finding:
         case = example.case
         if case.crash and case.crash.kind == "hang":
             return self._finding(example.steps, case)
+        if shrunk and (finding := self._confirmed(shrunk)):
+            return finding
         with Session(self._transport) as fresh:
             confirmed = self._attempt(example.steps, fresh)
             if confirmed is None:
                 return self._unrepeatable(example)
-            shrinker = Shrinker(example.steps, confirmed, self._oracle, fresh)
-            shrinker.shrink()
-            condition = self._condition(shrinker, fresh)
-        # Shrinking ran in one process, where leaked state could have made it go astray.
-        if shrinker.steps is not example.steps and (shrunk := self._afresh([shrinker.steps])):
-            return self._finding(shrinker.steps, shrunk)._replace(condition=condition)
-        finding = self._finding(example.steps, confirmed)
-        return finding._replace(condition=condition) if shrinker.steps is example.steps else finding
+            shrunk = self._shrunk(example.steps, confirmed, fresh)
+        if shrunk.steps is example.steps:
+            return self._finding(example.steps, confirmed)._replace(condition=shrunk.condition)
+        return self._confirmed(shrunk) or self._finding(example.steps, confirmed)
+
+    def _shrunk(self, steps: Steps, case: FailedCase, session: Session) -> _Shrunk:
+        shrinker = Shrinker(steps, case, self._oracle, session)
+        shrinker.shrink()
+        return _Shrunk(shrinker.steps, self._condition(shrinker, session))
+
+    def _confirmed(self, shrunk: _Shrunk) -> Finding | None:
+        """Shrinking ran in one process, where leaked state could have made it go astray."""
+        key = self._key(shrunk.steps)
+        if case := self._afresh_cases.get(key) or self._afresh([shrunk.steps]):
+            self._afresh_cases[key] = case
+            return self._finding(shrunk.steps, case)._replace(condition=shrunk.condition)
+        return None
+
+    def _key(self, steps: Steps) -> Hashable:
+        """Every sweep judges a scenario alike, and each invariant in its own way."""
+        judged_by = self._check.name if self._check.kind == "property" else self._check.profile
+        return judged_by, msgspec.json.encode(steps)
 
     def _condition(self, shrinker: Shrinker, session: Session) -> Condition | None:
         operations, crash = self._judge.suite.profile.operations, shrinker.case.crash

@@ -12,7 +12,7 @@ import subprocess
 import sys
 import traceback
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Hashable, Iterator, Sequence
 from multiprocessing.connection import Connection, Pipe
 from typing import Any, Generic, NamedTuple, NoReturn, Protocol, TypeVar
 
@@ -70,15 +70,21 @@ def workers_starting_early(kind: type[Job[Any, Any]], count: int) -> Iterator[No
 
 
 def in_parallel(
-    job: Job[_Task, _Result], tasks: Sequence[_Task], jobs: int, *, in_order: bool = False
+    job: Job[_Task, _Result],
+    tasks: Sequence[_Task],
+    jobs: int,
+    *,
+    in_order: bool = False,
+    group_of: Callable[[_Task], Hashable] = lambda task: None,
 ) -> Generator[tuple[_Task, _Result | UnderWay | Death]]:
     """Each task with its news, as it comes. Closing the iterator stops the workers.
 
-    With `in_order`, the end of a task is kept back until the tasks before it have ended.
+    With `in_order`, the end of a task is kept back until the tasks before it have ended. The
+    tasks of one group share some preparation, so one worker gets them while others have other work.
     """
     ended: dict[int, _Result | Death] = {}
     due = 0
-    with contextlib.closing(_news(job, tasks, jobs)) as news:
+    with contextlib.closing(_news(job, tasks, jobs, list(map(group_of, tasks)))) as news:
         for place, result in news:
             is_retried = isinstance(result, Death) and not result.is_final
             if not in_order or is_retried or isinstance(result, UnderWay):
@@ -91,11 +97,12 @@ def in_parallel(
 
 
 def _news(
-    job: Job[_Task, _Result], tasks: Sequence[_Task], jobs: int
+    job: Job[_Task, _Result], tasks: Sequence[_Task], jobs: int, groups: Sequence[Hashable]
 ) -> Generator[tuple[int, _Result | UnderWay | Death]]:
     """Yields the news of each task, with the task's place in the list."""
     waiting = deque((place, False) for place in range(len(tasks)))
     workers: list[_Worker[_Task]] = []
+    owners: dict[Hashable, _Worker[_Task]] = {}
     busy = selectors.DefaultSelector()
 
     def assign(worker: _Worker[_Task] | None) -> None:
@@ -104,7 +111,11 @@ def _news(
             if worker is None:
                 workers.append(worker := _spares.pop() if _spares else _Worker(type(job)))
                 worker.send(job)
-            place, is_last_try = waiting.popleft()
+            own = (each for each in waiting if owners.get(groups[each[0]], worker) is worker)
+            waiting.remove(entry := next(own, waiting[0]))
+            place, is_last_try = entry
+            if groups[place] is not None:
+                owners[groups[place]] = worker
             worker.begin(place, tasks[place], is_last_try)
             busy.register(worker.channel.fileno(), selectors.EVENT_READ, worker)
         elif worker:

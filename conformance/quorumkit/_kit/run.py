@@ -13,6 +13,7 @@ from quorumkit._kit.checks import Check
 from quorumkit._kit.claims import Claims
 from quorumkit._kit.corpus import Corpus
 from quorumkit._kit.digests import corpus_digest, digests_of
+from quorumkit._kit.disguises.checks import is_disguise
 from quorumkit._kit.editions import NEWEST
 from quorumkit._kit.failures import Outcome
 from quorumkit._kit.inquiry import Inquiry
@@ -251,7 +252,13 @@ class Run:
             for check in checks
         ]
         # In order, a run stops at the same check whichever worker is the quickest.
-        news = in_parallel(job, tasks, self.settings.jobs, in_order=self.settings.fail_fast)
+        news = in_parallel(
+            job,
+            tasks,
+            self.settings.jobs,
+            in_order=self.settings.fail_fast,
+            group_of=lambda task: task.claim.profile if is_disguise(task.check) else None,
+        )
         with contextlib.closing(news) as results:
             for task, result in results:
                 if isinstance(result, UnderWay):

@@ -1,7 +1,7 @@
 """Runs one sweep or invariant. Its scenarios depend on the settings and the claim alone."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -37,6 +37,7 @@ class GeneratedChecks:
         self.session = session
         self._settings = settings
         self._edition = edition
+        self._failing_afresh: dict[Hashable, FailedCase] = {}
 
     def run(
         self, check: Check, digests: list[str], judge: Judge, tell: Callable[[int], None]
@@ -69,21 +70,21 @@ class GeneratedChecks:
         session, settings, edition = self.session, self._settings, self._edition
         context = context_for(check, judge, settings)
         sample = session.transport.traits.sample
+        known = self._failing_afresh
         seed: int | None = settings.seed
         if isinstance(check.generator, Sweep):
-            diagnosis = Diagnosis(check, ReferenceOracle(judge, check.level), session.transport)
+            diagnosis = Diagnosis(
+                check, ReferenceOracle(judge, check.level), session.transport, known
+            )
             attempts = _compared(swept(check, judge, context, sample), check, judge, session)
             seed = None if check.generator.exhaustive else seed
         else:
             oracle = InvariantOracle(judge, check.level, check.generator, context)
-            diagnosis = Diagnosis(check, oracle, session.transport)
+            diagnosis = Diagnosis(check, oracle, session.transport, known)
             scenarios = drawn(check.generator, context, edition, sample)
             attempts = ((steps, oracle.attempt(steps, session)) for steps in scenarios)
         counter = CaseCounter(check, digests)
         _count(_telling(attempts, tell), counter, diagnosis, judge)
-        if counter.failed:
-            # The diagnosis starts its own, and some adapters cannot run twice at once.
-            session.close()
         # Baselines store a hash of this, so its form must not change.
         population = (
             seed,
@@ -92,7 +93,7 @@ class GeneratedChecks:
             sorted(context.features),
             sorted(context.choices.items()),
         )
-        return Outcome(counter.report(settings.depth, population), diagnosis.findings())
+        return Outcome(counter.report(settings.depth, population), diagnosis.findings(session))
 
 
 def _telling(attempts: _Attempts, tell: Callable[[int], None]) -> _Attempts:

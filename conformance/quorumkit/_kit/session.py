@@ -81,6 +81,16 @@ class Session:
             connection.close()
 
     @contextmanager
+    def lent(self) -> Iterator["Session"]:
+        """A session with the same adapter, whose scenarios and crashes this one does not count."""
+        other = Session(self.transport, self._connection)
+        other._is_slow = self._is_slow
+        try:
+            yield other
+        finally:
+            self._connection = other._connection
+
+    @contextmanager
     def containing(self, profile: str, what: str) -> Iterator[None]:
         """Keeps a bug in a third party's profile from ending the run. It notes `what` as unrun."""
         try:

@@ -26,8 +26,8 @@ _TRIAL_SIZE = 4
 _MOST_UNSPECIFIED = 2
 """After so many of one subject and size, the specification is taken to forbid that size."""
 _ALWAYS_SAFE = 64
-_MOST_COST = 1_500_000
-"""It keeps a reply under 6 MB, and so well within the protocol's limit."""
+_MOST_COST = 1_000_000
+"""It keeps a request under 1 MB and a reply under 4 MB, within the protocol's limits."""
 
 
 class _Candidate:
