@@ -13,6 +13,7 @@ from quorumkit._kit.blame import Blame, FixtureIndex
 from quorumkit._kit.checks import Check
 from quorumkit._kit.corpus import generated_checks, load_corpus
 from quorumkit._kit.diagnose import Diagnosis
+from quorumkit._kit.disguises.checks import is_disguise
 from quorumkit._kit.failures import FailedCase
 from quorumkit._kit.judge import PASSED, Judge
 from quorumkit._kit.oracles import ReferenceOracle
@@ -66,7 +67,9 @@ class _Sample:
         self._sweeps = [
             (check, list(self._cases(check)))
             for check in generated_checks(suite)
-            if check.kind == "sweep" and is_claimed(claim, check.features, check.choices)
+            if check.kind == "sweep"
+            and not is_disguise(check.name)
+            and is_claimed(claim, check.features, check.choices)
         ]
 
     def _cases(self, check: Check) -> Iterator[_Case]:

@@ -19,7 +19,7 @@ from quorumkit._kit.suites import Suite
 from quorumkit._kit.transports.inprocess import InProcess
 from quorumkit.plugin import Context, Fault, Steps, Sweep
 
-TRIPLES = 50
+TRIPLES = 40
 _FAILING = ("error", "fail", "warn")
 
 

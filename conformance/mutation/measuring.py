@@ -7,7 +7,8 @@ from functools import partial
 from mutation.blame import namings
 from mutation.cases import FalseAlarm, fixture_cases, generated_cases
 from mutation.excuses import Excuses
-from mutation.faults import Catch, catch, triples
+from mutation.faults import Catch, catch, corpus_for_many_runs, triples
+from mutation.fresh import fresh_faults
 from mutation.killing import Kill, attempt, first_kill
 from mutation.mutants import mutants_of
 from mutation.reference import FOLDER, Mutant, decision_files, load
@@ -22,7 +23,7 @@ from mutation.scores import (
 )
 from mutation.witnesses import Suspects
 from mutation.workers import mapped
-from quorumkit._kit.corpus import load_corpus
+from quorumkit._kit.disguises.checks import is_disguise
 from quorumkit._kit.report.model import Depth
 from quorumkit._kit.suites import Suite
 from quorumkit.plugin import Fault
@@ -33,7 +34,8 @@ class Measurement:
         self._profile = profile = suite.profile
         self._excuses = excuses
         self._jobs = jobs
-        self._corpus = load_corpus(suites={profile.name: suite})
+        self._suite = suite
+        self._corpus = corpus_for_many_runs(suite)
         self._checks = [
             check
             for check in self._corpus.checks.values()
@@ -42,7 +44,8 @@ class Measurement:
         self._generated = mutants_of(profile.name)
         self._mutants = excuses.in_scope(self._generated)
         self._fixtures = fixture_cases(suite, self._checks)
-        self._cases = self._fixtures + generated_cases(suite, self._checks, jobs)
+        plain = [check for check in self._checks if not is_disguise(check.name)]
+        self._cases = self._fixtures + generated_cases(suite, plain, jobs)
 
     def score(self, *, stride: int) -> Score:
         self._require_no_false_alarm()
@@ -68,9 +71,7 @@ class Measurement:
                 one_at_standard=CauseScore.of(sample, bugs=1),
                 three_by_fixtures=CauseScore.of(threes, bugs=3),
             ),
-            blame=BlameScore.of(
-                namings(self._corpus.suites[self._profile.name], faults, self._jobs)
-            ),
+            blame=BlameScore.of(namings(self._suite, faults, self._jobs)),
             checks=self._check_score(by_fixtures + at_standard, kills),
         )
 
@@ -114,8 +115,11 @@ class Measurement:
             for mutant, kill in zip(self._mutants, kills, strict=True)
             if kill and kill.symptom == "wrong answer"
         ]
-        suspects = Suspects(self._profile.faults(), mutants, self._fixtures)
-        witnesses = mapped(partial(suspects.witness, cases=self._cases), rest, self._jobs)
+        faults = [*self._profile.faults(), *(each for _, each in fresh_faults(self._profile.name))]
+        suspects = Suspects(faults, mutants, self._fixtures)
+        disguises = [check for check in rest if is_disguise(check.name)]
+        cases = self._cases + generated_cases(self._suite, disguises, self._jobs)
+        witnesses = mapped(partial(suspects.witness, cases=cases), rest, self._jobs)
         idle = [check.name for check, found in zip(rest, witnesses, strict=True) if not found]
         by_mutant = sum(witness.kind == "mutant" for witness in witnesses if witness)
         by_fault = len(self._checks) - by_mutant - len(idle)

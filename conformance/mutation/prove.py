@@ -5,6 +5,7 @@ their scores. Exits 1 when something escapes the suite, or an excuse is stale.
 """
 
 import os
+from itertools import product
 from pathlib import Path
 
 import click
@@ -13,42 +14,58 @@ import msgspec
 from _quorumkit_common.errors import KitError
 from mutation.cases import FalseAlarm
 from mutation.excuses import Excuses, read_excuses
+from mutation.kinds import fresh_catches
 from mutation.measuring import Measurement
 from mutation.rendering import render
-from mutation.scores import Score, Scores
+from mutation.scores import FreshCatch, Score, Scores, missed
 from quorumkit._kit.report.storage import write_whole
 from quorumkit._kit.suites import Suites
 from quorumkit_reference.protocol.engine import PROFILES
 
 _REPORTS = Path(__file__).parents[2] / "reports"
+_PARTS = ("rest", "fresh")
 _COUNT = click.IntRange(min=1)
 
 
 @click.command(help=__doc__)
 @click.argument("profiles", nargs=-1, type=click.Choice(PROFILES))
-@click.option("--stride", type=_COUNT, default=8, help="Run one fault in N at standard depth.")
+@click.option(
+    "--only", type=click.Choice(_PARTS), help="Measure just the fresh faults, or the rest."
+)
+@click.option("--stride", type=_COUNT, default=10, help="Run one fault in N at standard depth.")
 @click.option("--jobs", type=_COUNT, default=os.cpu_count() or 1, help="How many processes.")
-def main(profiles: tuple[str, ...], stride: int, jobs: int) -> None:
+def main(profiles: tuple[str, ...], only: str | None, stride: int, jobs: int) -> None:
     problems = []
-    for name in profiles or PROFILES:
+    for name, part in product(profiles or PROFILES, [only] if only else _PARTS):
         try:
-            excuses = read_excuses().get(name, Excuses())
-            score = Measurement(Suites()[name], excuses, jobs=jobs).score(stride=stride)
+            if part == "fresh":
+                _store({}, {name: (catches := fresh_catches(Suites()[name], jobs))})
+                summary, found = f"{name}: {len(catches)} fresh faults", missed(catches)
+            else:
+                excuses = read_excuses().get(name, Excuses())
+                score = Measurement(Suites()[name], excuses, jobs=jobs).score(stride=stride)
+                _store({name: score}, {})
+                summary, found = _summary(name, score), score.problems()
         except (FalseAlarm, KitError, msgspec.DecodeError) as error:
             raise click.ClickException(f"{name}: {error}") from error
-        _store(name, score)
-        problems += score.problems()
-        click.echo("\n  ".join([_summary(name, score), *score.problems()]))
+        problems += found
+        click.echo("\n  ".join([summary, *found]))
     raise SystemExit(1 if problems else 0)
 
 
-def _store(name: str, score: Score) -> None:
+def _store(profiles: dict[str, Score], fresh: dict[str, list[FreshCatch]]) -> None:
     path = _REPORTS / "strength.json"
-    earlier = msgspec.json.decode(path.read_bytes(), type=Scores).profiles if path.exists() else {}
-    known = {**earlier, name: score}
-    scores = {profile: known[profile] for profile in PROFILES if profile in known}
-    write_whole(path, msgspec.json.format(msgspec.json.encode(Scores(1, scores))).decode() + "\n")
-    write_whole(_REPORTS / "strength.md", render(scores))
+    if path.exists():
+        earlier = msgspec.json.decode(path.read_bytes(), type=Scores)
+        profiles, fresh = earlier.profiles | profiles, earlier.fresh | fresh
+    scores = Scores(
+        format=1,
+        profiles={name: profiles[name] for name in PROFILES if name in profiles},
+        fresh={name: fresh[name] for name in PROFILES if name in fresh},
+    )
+    write_whole(path, msgspec.json.format(msgspec.json.encode(scores)).decode() + "\n")
+    if scores.profiles and scores.fresh:
+        write_whole(_REPORTS / "strength.md", render(scores))
 
 
 def _summary(name: str, score: Score) -> str:

@@ -1,6 +1,6 @@
 """Turns the scores into `reports/strength.md`."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
@@ -11,7 +11,17 @@ from msgspec.structs import astuple
 from mutation.blame import STEPS_OF_A_SWEEP, SWEEPS_OF_A_FAULT
 from mutation.faults import TRIPLES
 from mutation.killing import SECONDS
-from mutation.scores import BlameScore, CauseScore, CheckScore, FaultScore, MutantScore, Score
+from mutation.kinds import EXPLORED_SCENARIOS
+from mutation.scores import (
+    BlameScore,
+    CauseScore,
+    CheckScore,
+    FaultScore,
+    FreshCatch,
+    MutantScore,
+    Scores,
+    missed,
+)
 
 _TEMPLATE = Path(__file__).with_name("strength.md.jinja")
 _NOT_SUMMED = ("Median requirements named", "Most named")
@@ -19,7 +29,9 @@ _NOT_SUMMED = ("Median requirements named", "Most named")
 _Row = dict[str, float]
 
 
-def render(scores: Mapping[str, Score]) -> str:
+def render(measured: Scores) -> str:
+    scores = measured.profiles
+    fresh = [catch for catches in measured.fresh.values() for catch in catches]
     environment = jinja2.Environment(
         trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined
     )
@@ -35,12 +47,17 @@ def render(scores: Mapping[str, Score]) -> str:
             for place in range(3)
         ],
         triples=TRIPLES,
+        fresh_by_kind=_table(_fresh_rows(_by_kind(fresh), _caught_by), first="Kind"),
+        fresh_by_profile=_table(_fresh_rows(measured.fresh, _caught_by)),
+        fresh_naming=_table(_fresh_rows(measured.fresh, _naming)),
+        explored=EXPLORED_SCENARIOS,
         blame_table=_blame_table({name: score.blame for name, score in each}),
         steps=f"{STEPS_OF_A_SWEEP:,}",
         sweeps=SWEEPS_OF_A_FAULT,
         check_table=_table({name: _checks(score.checks) for name, score in each}),
         sample=_sample({score.stride for score in scores.values()}),
-        problems=[problem for score in scores.values() for problem in score.problems()],
+        problems=[problem for score in scores.values() for problem in score.problems()]
+        + missed(fresh),
         mutmut=version("mutmut"),
         seconds=f"{SECONDS:g}",
     )
@@ -69,6 +86,42 @@ def _faults(score: FaultScore) -> _Row:
     }
 
 
+def _by_kind(catches: Sequence[FreshCatch]) -> dict[str, list[FreshCatch]]:
+    kinds = ("names", "text", "sizes", "numbers", "caches")
+    return {kind: [each for each in catches if each.kind == kind] for kind in kinds}
+
+
+def _fresh_rows(
+    groups: Mapping[str, Sequence[FreshCatch]], row: Callable[[Sequence[FreshCatch]], _Row]
+) -> dict[str, _Row]:
+    return {name: row(catches) for name, catches in groups.items()}
+
+
+def _caught_by(catches: Sequence[FreshCatch]) -> _Row:
+    titles = {"Fixtures": "fixture", "Sweeps": "sweep", "Invariants": "property"}
+    return {
+        "Faults": len(catches),
+        "Caught at `standard`": sum(bool(each.caught_by) for each in catches),
+        **{
+            title: sum(kind in each.caught_by for each in catches) for title, kind in titles.items()
+        },
+        "Disguises": sum("disguise" in each.caught_by for each in catches),
+        "Only disguises": sum(each.caught_by == ["disguise"] for each in catches),
+        "`explore`": sum(each.is_explored for each in catches),
+    }
+
+
+def _naming(catches: Sequence[FreshCatch]) -> _Row:
+    return {
+        "Caught": sum(bool(each.caught_by) for each in catches),
+        "One cause": sum(each.causes == 1 for each in catches),
+        "Rightly named": sum(each.is_rightly_named for each in catches),
+        "Says when it fails": sum(each.says_when for each in catches),
+        "Lookalikes": sum(each.lookalikes for each in catches),
+        "Wrong lookalikes": sum(each.wrong_lookalikes for each in catches),
+    }
+
+
 def _checks(score: CheckScore) -> _Row:
     return {
         "Checks": score.by_fault + score.by_mutant + len(score.idle),
@@ -87,15 +140,12 @@ def _cause_table(scores: Mapping[str, CauseScore]) -> str:
     (bugs,) = {score.bugs for score in scores.values()}
     return "\n".join(
         [
-            "| Profile | Engines | One cause for each bug | Too many | Too few "
-            "| Bugs rightly named | Causes with a lookalike | Wrong lookalikes |",
-            "| --- |" + " ---: |" * 7,
+            "| Profile | Engines | One cause for each bug | Too many | Too few | Rightly named |",
+            "| --- |" + " ---: |" * 5,
             *(
                 f"| {name} | {n} | {right / n:.0%} | {many} | {n - right - many} "
-                f"| {named / n / bugs:.0%} | {alike} of {causes} | {wrong} |"
-                for name, (_, n, right, many, named, causes, alike, wrong) in _with_sums(
-                    scores
-                ).items()
+                f"| {named / n / bugs:.0%} |"
+                for name, (_, n, right, many, named) in _with_sums(scores).items()
             ),
         ]
     )
@@ -124,14 +174,14 @@ def _sample(strides: set[int]) -> str:
     )
 
 
-def _table(rows: Mapping[str, _Row]) -> str:
+def _table(rows: Mapping[str, _Row], first: str = "Profile") -> str:
     titles = list(next(iter(rows.values())))
     totals = [
         "" if title in _NOT_SUMMED else f"{sum(row[title] for row in rows.values()):g}"
         for title in titles
     ]
     lines = [
-        ["Profile", *titles],
+        [first, *titles],
         ["---", *["---:"] * len(titles)],
         *([f"`{name}`", *(f"{cell:g}" for cell in row.values())] for name, row in rows.items()),
         ["all", *totals],

@@ -52,9 +52,6 @@ class CauseScore(Struct, frozen=True, kw_only=True):
     one_for_each_bug: int
     too_many: int
     named_by_a_cause: int
-    causes: int
-    lookalikes: int
-    wrong_lookalikes: int
 
     @classmethod
     def of(cls, catches: Sequence[Catch], bugs: int) -> Self:
@@ -65,9 +62,6 @@ class CauseScore(Struct, frozen=True, kw_only=True):
             one_for_each_bug=sum(catch.causes == bugs for catch in caught),
             too_many=sum(catch.causes > bugs for catch in caught),
             named_by_a_cause=sum(catch.named_by_a_cause for catch in caught),
-            causes=sum(catch.causes for catch in caught),
-            lookalikes=sum(catch.lookalikes for catch in caught),
-            wrong_lookalikes=sum(catch.wrong_lookalikes for catch in caught),
         )
 
 
@@ -123,6 +117,28 @@ class Score(Struct, frozen=True, kw_only=True):
         ]
 
 
+class FreshCatch(Struct, frozen=True, kw_only=True):
+    """What a run at standard depth, and a short search, make of one fresh fault."""
+
+    fault: str
+    batch: str
+    kind: str
+    caught_by: list[str]
+    """The kinds of check that it fails."""
+    is_explored: bool
+    is_rightly_named: bool
+    causes: int
+    says_when: bool
+    """Whether some failure says what it depends on."""
+    lookalikes: int
+    wrong_lookalikes: int
+
+
+def missed(catches: Sequence[FreshCatch]) -> list[str]:
+    return [f"fresh fault missed: {each.fault}" for each in catches if not each.caught_by]
+
+
 class Scores(Struct, frozen=True):
     format: Literal[1]
     profiles: dict[str, Score]
+    fresh: dict[str, list[FreshCatch]]

@@ -5,6 +5,7 @@ import re
 import msgspec
 import pytest
 
+from mutation.fresh import fresh_faults
 from mutation.scores import Scores
 from quorumkit import __version__
 from quorumkit._kit.corpus import load_corpus
@@ -57,6 +58,8 @@ def test_the_strength_was_measured_on_the_present_checks_and_faults(corpus):
         measured = (score.checks.by_fault + score.checks.by_mutant, score.faults_by_fixtures.total)
         assert measured == (len(checks), len(profile.faults())), "run: tox -e mutation"
         assert not score.problems()
+        fresh = {(each.batch, each.fault) for each in scores.fresh[name] if each.caught_by}
+        assert fresh == {(batch, fault.name) for batch, fault in fresh_faults(name)}
 
 
 @pytest.mark.parametrize(
