@@ -157,3 +157,17 @@ def test_the_command_that_runs_one_check_keeps_its_string_whole(kit, name):
     command = printed.partition("Run it alone: ")[2].splitlines()[0]
     again = subprocess.run(command, shell=True, capture_output=True, text=True)
     assert (again.returncode, again.stdout.splitlines()[1]) == (1, f"  fail  {name}")
+
+
+def test_a_crash_on_a_should_that_an_edition_added_is_a_warning(kit):
+    change = """
+    def change(step, result):
+        for vote in step["votes"]:
+            vote["vote"].lower()
+        return result
+    """
+    selection = ("--requirement", "THR-20", "--depth", "fixtures")
+    run = kit("run", *adapter(change, features=["validation"]), *selection)
+    assert (run.status, run.requirements("warn", "error", "pass")) == (0, {"THR-20"})
+    assert run.report["requirements"]["THR-20"]["status"] == "warn"
+    assert "the implementation crashed" in run.out

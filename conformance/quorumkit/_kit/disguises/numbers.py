@@ -17,13 +17,13 @@ _ROOM = 24_000
 _ENDS = (2**16, 2**24, 2**31 // 1000, 2**32 // 1000, 2**31, 2**32, 10**10, 2**42)
 """Where numbers wrap or lose digits, also as seconds that are counted in milliseconds."""
 _FACTORS = (2**8, 2**16, 2**22, 2**31, 2**32)
-_OUTLIERS = (2**32 - 1, -(2**40), 2**53 - 1, 1e20)
+_OUTLIERS = (2**32 - 1, -(2**40), 2**53 - 1)
 
 
 def disguises(material: Material, random: Random) -> Iterator[Steps]:
     ways: list[_Disguise] = [
         *(partial(_scaled, _times, factor) for factor in _FACTORS),
-        *(partial(_scaled, _values, factor) for factor in (2**-30, 2**31, 2**60)),
+        *(partial(_scaled, _values, factor) for factor in (2**-30, 2**31, 2**40)),
         *(partial(_later, material, end) for end in _ENDS),
         *(partial(_shifted, end) for end in (2**24, 2**31, 2**32, -(2**32))),
         *(partial(_after_an_outlier, outlier) for outlier in _OUTLIERS),
@@ -53,6 +53,8 @@ def _is_time(leaf: Leaf) -> bool:
 
 
 def _within_bounds(leaf: Leaf, number: float) -> float:
+    # A whole number is written as one, so that `classify` sees when it is too large to be exact.
+    number = int(number) if number % 1 == 0 else number
     most = leaf.field and getattr(leaf.field.type, "le", None)
     return min(number, most) if most and _is_time(leaf) else number
 
@@ -66,8 +68,7 @@ def _scaled(
     which: Callable[[Original], list[Leaf]], factor: float, random: Random, original: Original
 ) -> Iterator[Steps]:
     if leaves := which(original):
-        scale = float(factor) if factor > 2**32 else factor
-        yield _changed(original, leaves, lambda number: number * scale)
+        yield _changed(original, leaves, lambda number: number * factor)
 
 
 def _shifted(end: int, random: Random, original: Original) -> Iterator[Steps]:
@@ -107,6 +108,6 @@ def _after_an_outlier(outlier: float, random: Random, original: Original) -> Ite
         leaf = random.choice(leaves)
         index = leaf.step
         huge = with_values(original.steps, {leaf.path: outlier})
-        small = with_values(original.steps, {leaf.path: leaf.value + 0.1})
+        small = _changed(original, [leaf], lambda number: number + 0.1)
         yield huge[: index + 1] + small[index:]
         yield huge

@@ -139,6 +139,12 @@ def _completed(cause: Cause, report: Report, rank: Mapping[_Place, int]) -> Caus
     cited = Counter(id for place in places for id in _symptom(report, place).failure.requirements)
     most = max(cited.values(), default=0)
     broken = cause.requirements or [id for id in cited if cited[id] == most][:_MOST_REQUIREMENTS]
+    failures = [_symptom(report, place).failure for place in places]
+    # A limit on position fails every counting rule. The rule that it contradicts is that on order.
+    if on_order := [
+        id for each in failures if each.disguise == "order" for id in each.requirements
+    ]:
+        broken = list(dict.fromkeys([on_order[0], *cause.requirements[:1]]))
 
     def obscurity(place: _Place) -> tuple[bool, ...]:
         symptom = _symptom(report, place)
