@@ -39,7 +39,7 @@ def report_on(profile, name, *matches):
         ("gate", "roster-size-is-one-byte", "bystanders", "GAT-1", "`roster` is long"),
         (
             "motion",
-            "hex-voters-are-read-as-addresses",
+        ("motion", "motion-id-is-a-url-path", "resemble", "MOT-2", "only when one `id`"),
             "resemble",
             "MOT-2",
             "only when one `voter`",
