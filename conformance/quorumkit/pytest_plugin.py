@@ -22,6 +22,7 @@ _OPTIONS = {
     "match": "TEXT",
     "exclude": "TEXT",
     "fixtures": "PATH",
+    "spec": "DIR",
     "edition": "N",
     "depth": "DEPTH",
     "seed": "N",

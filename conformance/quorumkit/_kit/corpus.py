@@ -58,6 +58,7 @@ class Corpus:
 def load_corpus(
     fixtures: Sequence[Path] = (),
     *,
+    specs: Sequence[Path] = (),
     edition: int = NEWEST,
     built_in: bool = True,
     suites: Mapping[str, Suite] | None = None,
@@ -68,7 +69,7 @@ def load_corpus(
         raise BadUsage(f"there is no edition {edition}: the newest that this kit has is {NEWEST}")
     loader = _Loader(Suites() if suites is None else suites, edition)
     installed = loader.add_profiles() if built_in else []
-    loader.add_own(fixtures)
+    loader.add_own([*specs, *fixtures])
     problems = list({str(problem): problem for problem in loader.problems}.values())
     if problems and not tolerant:
         raise BadFiles(problems)

@@ -30,7 +30,8 @@ class Settings:
     choices: tuple[str, ...] = ()
     """These and `features` are the overrides as typed: `[PROFILE:]NAME=VALUE`, `[PROFILE:]NAME`."""
     fixtures: tuple[str, ...] = ()
-    """Where the corpus's own fixtures came from, for the command that repeats the run."""
+    specs: tuple[str, ...] = ()
+    """Where the user's own checks came from, for the command that repeats the run."""
     shard: tuple[int, int] | None = None
     strict: bool = False
     jobs: int = 1

@@ -349,6 +349,7 @@ def _run_settings(
     overrides: list[str],
 ) -> model.RunSettings:
     base = ["quorumkit", "run", *traits.arguments, *_each("--fixtures", settings.fixtures)]
+    base += _each("--spec", settings.specs)
     base += [] if corpus.built_in else ["--no-builtin"]
     base += _each("--feature", (override for override in overrides if "=" not in override))
     base += _each("--choice", (override for override in overrides if "=" in override))

@@ -20,6 +20,7 @@ from quorumkit._kit.cli.options import (
     pass_options,
     project_settings,
     selection_options,
+    spec_options,
 )
 
 if TYPE_CHECKING:
@@ -142,7 +143,8 @@ def _refuse_beside_failures(*names: str) -> None:
 
 @click.command("lint")
 @click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path))
-def lint_files(paths: tuple[Path, ...]) -> None:
+@spec_options
+def lint_files(paths: tuple[Path, ...], spec: tuple[Path, ...]) -> None:
     """Find every problem in fixture files, and exit 1 if there is one.
 
     With no path, it reads the fixtures that the project's settings name, or else the built-in ones.
@@ -152,8 +154,10 @@ def lint_files(paths: tuple[Path, ...]) -> None:
     from quorumkit._kit.report.display import printable
     from quorumkit._kit.report.wording import counted
 
-    paths = paths or tuple(map(Path, project_settings().get("fixtures", ())))
-    corpus = load_corpus(paths, built_in=not paths, tolerant=True)
+    if not (paths or spec):
+        settings = project_settings()
+        paths, spec = (tuple(map(Path, settings.get(key, ()))) for key in ("fixtures", "spec"))
+    corpus = load_corpus(paths, specs=spec, built_in=not (paths or spec), tolerant=True)
     problems = [*map(str, lint(corpus)), *"\n".join(corpus.broken.values()).splitlines()]
     checks = sum(check.kind == "fixture" for check in corpus.checks.values())
     say(map(printable, problems or [f"No problem in {counted(checks, 'check')}."]))

@@ -34,6 +34,7 @@ class Options(NamedTuple):
     match: Sequence[str] = ()
     exclude: Sequence[str] = ()
     fixtures: Sequence[Path] = ()
+    spec: Sequence[Path] = ()
     no_builtin: bool = False
     edition: int | None = None
     depth: Literal["fixtures", "standard", "deep"] = "standard"
@@ -179,6 +180,16 @@ adapter_options = _together(
     ),
 )
 
+spec_options = _together(
+    click.option(
+        "--spec",
+        multiple=True,
+        type=click.Path(path_type=Path),
+        metavar="DIR",
+        help="A folder with a spec.md of your own, and its fixtures.",
+    ),
+)
+
 corpus_options = _together(
     click.option(
         "--fixtures",
@@ -186,6 +197,7 @@ corpus_options = _together(
         type=click.Path(path_type=Path),
         help="A file or folder of your own fixtures.",
     ),
+    spec_options,
     click.option("--no-builtin", is_flag=True, help="Use only your own fixtures."),
 )
 

@@ -101,7 +101,7 @@ def _excerpt_for(options: Options, names: Sequence[str]) -> Corpus | None:
     """An excerpt will do if only these checks can run, and nothing needs to know the others."""
     selects = options.profile or options.requirement or options.match or options.exclude
     lists_all = options.report or options.baseline or os.environ.get("GITHUB_ACTIONS")
-    is_usual = options.edition in (None, NEWEST) and not options.no_builtin
+    is_usual = options.edition in (None, NEWEST) and not (options.no_builtin or options.spec)
     if not names or selects or options.shard or lists_all or not is_usual:
         return None
     with while_loading():

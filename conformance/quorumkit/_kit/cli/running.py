@@ -35,11 +35,13 @@ def baseline_from(options: Options) -> Baseline | None:
 
 
 def corpus_from(options: Options, baseline: Baseline | None = None) -> Corpus:
-    if options.no_builtin and not options.fixtures:
-        raise BadUsage("--no-builtin leaves no check; name your own with --fixtures")
+    if options.no_builtin and not (options.fixtures or options.spec):
+        raise BadUsage("--no-builtin leaves no check; name your own with --fixtures or --spec")
     edition = options.edition or (baseline.edition if baseline else NEWEST)
     with while_loading():
-        corpus = load_corpus(options.fixtures, edition=edition, built_in=not options.no_builtin)
+        corpus = load_corpus(
+            options.fixtures, specs=options.spec, edition=edition, built_in=not options.no_builtin
+        )
     for why in corpus.broken.values():
         complain(f"going on without a profile: {why}")
     return corpus
@@ -62,6 +64,7 @@ def settings_from(options: Options) -> Settings:
         features=tuple(options.feature),
         choices=tuple(options.choice),
         fixtures=tuple(map(str, options.fixtures)),
+        specs=tuple(map(str, options.spec)),
         shard=options.shard,
         strict=options.strict,
         jobs=options.processes,

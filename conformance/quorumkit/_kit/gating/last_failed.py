@@ -158,7 +158,8 @@ def _key(traits: Traits) -> str:
 
 def _scope(run: Run) -> list[str]:
     corpus, settings = run.corpus, run.settings
-    words = [f"edition {corpus.edition}", *settings.fixtures, *settings.features, *settings.choices]
+    sources = *settings.fixtures, *settings.specs
+    words = [f"edition {corpus.edition}", *sources, *settings.features, *settings.choices]
     return list(map(as_unicode, words if corpus.built_in else [*words, "no built-in checks"]))
 
 
