@@ -152,6 +152,8 @@ class Sweep(_Generated):
     Each scenario of any other sweep goes through `Profile.classify` before it is sent."""
     counts: tuple[int, int] | None = None
     """How many scenarios there are at each depth, which saves making them just to show progress."""
+    guarded: bool = False
+    """The generator has put each scenario through `classify` itself, so that is not done again."""
 
 
 class Violation(KitError):
@@ -219,6 +221,9 @@ class Profile:
     """Whether an untrusted result lets something go ahead. Wrong approvals are shown first."""
     repeatability: tuple[str, ...] = ()
     """What is broken when a result depends on earlier scenarios or on chance."""
+    indifference: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """What is broken when a result depends on what should not matter: the spelling of `names`, what
+    free `text` says, or the `order` of a list."""
     expectation: Callable[[Steps, Results, frozenset[str]], Results] | None = None
     """Turns the reference's results into those expected under these features: it drops what is
     not required, and puts `ABSENT` for a key that must not be there."""

@@ -5,18 +5,26 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import combinations, count, islice
+from itertools import combinations, count, filterfalse, islice
 from string import ascii_lowercase
 from typing import Any
 
 import msgspec
 
+from quorumkit._kit.disguises.leaves import Leaves, with_values
 from quorumkit._kit.failures import FailedCase, proposed_blame
 from quorumkit._kit.judge import Judge
 from quorumkit._kit.oracles import Oracle
 from quorumkit._kit.session import GaveUp, Session
 from quorumkit._kit.steps import Field, StepTypes
-from quorumkit._kit.values import JsonPath, Results, Steps, parts_of, replaced
+from quorumkit._kit.values import (
+    Results,
+    Steps,
+    parts_of,
+    replaced,
+    without,
+    without_names,
+)
 
 # Effort is counted, never timed, so that the result is the same on every machine.
 _EFFORT = 3_000_000
@@ -35,6 +43,11 @@ class Shrinker:
         self._effort = _EFFORT
         self._weight = _weight(case)
 
+    @property
+    def is_finished(self) -> bool:
+        """Whether it stopped because nothing smaller fails, and not for lack of effort."""
+        return self._effort > 0
+
     def shrink(self) -> None:
         passes: list[Callable[[Steps], Iterable[Steps]]] = list(_PASSES)
         profile = self._oracle.judge.suite.profile
@@ -42,6 +55,7 @@ class Shrinker:
             passes.insert(1, profile.simplify)
         if isinstance(profile.operations, StepTypes):
             passes.append(partial(_more_alike, words=profile.operations.words))
+            passes.append(partial(_shorter_text, leaves=Leaves(profile.operations)))
         with contextlib.suppress(GaveUp):
             self._improves(self.steps[: len(self.case.steps)])
             while sum(map(self._exhaust, passes)):
@@ -109,6 +123,7 @@ def _refusal(results: Results | None) -> object:
 
 _PLAIN = re.compile(r"[a-z][a-z0-9-]{0,23}|\$[a-z-]+")
 _FEW = 8
+_MOST_CUTS = 16
 
 
 def _shorter(steps: Steps) -> Iterator[Steps]:
@@ -123,19 +138,19 @@ def _without_identifiers(steps: Steps) -> Iterator[Steps]:
     keyed = {part for path, part in parts_of(steps) if type(part) is str and len(path) > 2}
     names = [name for name in names if name in listed] or [name for name in names if name in keyed]
     for kept in _without_runs(names):
-        yield _without(steps, set(names) - set(kept))
+        yield without_names(steps, set(names) - set(kept))
     ends = names if len(names) <= _FEW else names[: _FEW // 2] + names[-_FEW // 2 :]
     for size in (2, 3):
-        yield from (_without(steps, set(group)) for group in combinations(ends, size))
+        yield from (without_names(steps, set(group)) for group in combinations(ends, size))
 
 
 def _without_parts(steps: Steps) -> Iterator[Steps]:
     for path, part in parts_of(steps):
         if type(part) is list:
-            yield from (_with(steps, path, kept) for kept in _without_runs(part))
+            yield from (with_values(steps, {path: kept}) for kept in _without_runs(part))
         elif isinstance(part, dict):
             for key in [key for key in part if key != "op"]:
-                yield _with(steps, path, {k: v for k, v in part.items() if k != key})
+                yield with_values(steps, {path: without(part, key)})
 
 
 def _smaller_numbers(steps: Steps) -> Iterator[Steps]:
@@ -146,10 +161,10 @@ def _smaller_numbers(steps: Steps) -> Iterator[Steps]:
             lowered = steps
             for path, part in numbers:
                 if type(part) is int and part >= floor:
-                    lowered = _with(lowered, path, part - floor + target)
+                    lowered = with_values(lowered, {path: part - floor + target})
             yield lowered
     for path, part in numbers:
-        yield from (_with(steps, path, target) for target in _towards_zero(part))
+        yield from (with_values(steps, {path: target}) for target in _towards_zero(part))
 
 
 def _more_alike(steps: Steps, words: Sequence[Field]) -> Iterator[Steps]:
@@ -161,7 +176,9 @@ def _more_alike(steps: Steps, words: Sequence[Field]) -> Iterator[Steps]:
             if field.is_at(path[1:]) and type(part) is str
         ]
         for commonest, _ in Counter(part for _, part in places).most_common(1):
-            yield from (_with(steps, path, commonest) for path, part in places if part != commonest)
+            yield from (
+                with_values(steps, {path: commonest}) for path, part in places if part != commonest
+            )
 
 
 def _plainer_text(steps: Steps) -> Iterator[Steps]:
@@ -172,6 +189,15 @@ def _plainer_text(steps: Steps) -> Iterator[Steps]:
     for text in texts:
         if not _PLAIN.fullmatch(text) and text not in ops:
             yield replaced(steps, {text: plain})
+
+
+def _shorter_text(steps: Steps, leaves: Leaves) -> Iterator[Steps]:
+    """Cuts free text down to the part that matters."""
+    texts = dict.fromkeys(leaf.value for leaf in leaves.of(steps) if leaf.is_text)
+    for text in filterfalse(_PLAIN.fullmatch, texts):
+        pieces = re.findall(r"[\w-]+|.", text, re.DOTALL)
+        shorter = ("".join(kept) for kept in _without_runs(pieces if len(pieces) > 1 else [*text]))
+        yield from (replaced(steps, {text: each}) for each in islice(shorter, 1, _MOST_CUTS))
 
 
 _PASSES: Sequence[Callable[[Steps], Iterator[Steps]]] = (
@@ -204,25 +230,3 @@ def _towards_zero(number: float) -> Iterator[int]:
     yield from (target for target in dict.fromkeys(targets) if abs(target) < abs(number))
     if whole != number:
         yield whole
-
-
-def _with(value: Any, path: JsonPath, part: Any) -> Any:
-    if not path:
-        return part
-    copy = value.copy()
-    copy[path[0]] = _with(value[path[0]], path[1:], part)
-    return copy
-
-
-def _without(value: Any, names: set[str]) -> Any:
-    """Drops from every list the names, and the objects that have one as a value."""
-
-    def mentions(element: Any) -> bool:
-        parts = element.values() if isinstance(element, dict) else (element,)
-        return any(type(part) is str and part in names for part in parts)
-
-    if isinstance(value, dict):
-        return {key: _without(part, names) for key, part in value.items()}
-    if type(value) is list:
-        return [_without(element, names) for element in value if not mentions(element)]
-    return value

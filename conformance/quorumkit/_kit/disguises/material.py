@@ -1,0 +1,36 @@
+"""What the disguises of one profile are made from. It is kept, since finding it takes a while."""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from itertools import chain
+
+from quorumkit._kit.disguises.contrasts import Contrast, contrasts_in
+from quorumkit._kit.disguises.originals import Original, Originals
+from quorumkit._kit.disguises.variety import Variety
+from quorumkit._kit.profile import Context, Profile
+from quorumkit._kit.transports import Claim
+
+
+class Material(Originals):
+    @cached_property
+    def contrasts(self) -> Mapping[Original, list[Contrast]]:
+        return contrasts_in(self)
+
+    def contrasts_that(self, suit: Callable[[Contrast], object]) -> Variety[Contrast]:
+        return Variety(filter(suit, chain.from_iterable(self.contrasts.values())), self.admits)
+
+
+_KEPT = 2
+"""A check's hash is taken under two claims."""
+_latest: list[tuple[Profile, Claim, Material]] = []
+
+
+def material_of(profile: Profile, context: Context) -> Material:
+    features = context.features.difference(profile.command_features)
+    claim = Claim(profile.name, features, context.choices)
+    for its_profile, its_claim, material in _latest:
+        if its_profile is profile and its_claim == claim:
+            return material
+    material = Material(profile, claim)
+    _latest[:] = [(profile, claim, material), *_latest[: _KEPT - 1]]
+    return material
