@@ -13,7 +13,7 @@ from _quorumkit_common.textfile import read_text
 from quorumkit._kit.checks import Check
 from quorumkit._kit.editions import DRAWS, NEWEST, read_lock
 from quorumkit._kit.errors import BadFiles, BadUsage
-from quorumkit._kit.fixtures import FixtureFile, level_of
+from quorumkit._kit.fixtures import Draft, FixtureFile, level_of
 from quorumkit._kit.paths import FIXTURES
 from quorumkit._kit.profile import Invariant, Sweep
 from quorumkit._kit.spec import Requirement
@@ -33,6 +33,8 @@ class Corpus:
     """For each installed third-party profile that cannot be loaded, the reason."""
     is_excerpt: bool = False
     """It lacks most built-in checks, so its report is no account of what was left out."""
+    drafts: Sequence[Draft] = ()
+    """Of a corpus that was loaded as `tolerant`: every scenario, even one with a problem."""
 
     def checks_of(self, profile: str) -> Iterator[Check]:
         """Yields all the profile's checks. An excerpt loads the rest when it is iterated."""
@@ -67,7 +69,7 @@ def load_corpus(
     """Loads the built-in checks and the user's. Problems raise `BadFiles`, unless `tolerant`."""
     if edition not in DRAWS:
         raise BadUsage(f"there is no edition {edition}: the newest that this kit has is {NEWEST}")
-    loader = _Loader(Suites() if suites is None else suites, edition)
+    loader = _Loader(Suites() if suites is None else suites, edition, drafts=tolerant)
     installed = loader.add_profiles() if built_in else []
     loader.add_own([*specs, *fixtures])
     problems = list({str(problem): problem for problem in loader.problems}.values())
@@ -75,6 +77,7 @@ def load_corpus(
         raise BadFiles(problems)
     not_yet = {check.profile for check in loader.later}
     used = {check.profile for check in loader.checks.values()} | (set(installed) - not_yet)
+    used.update(draft.profile for draft in loader.drafts)
     for name in used & loader.broken.keys():
         raise BadUsage(loader.broken[name])
     return Corpus(
@@ -85,6 +88,7 @@ def load_corpus(
         built_in=built_in,
         problems=problems,
         broken=loader.broken,
+        drafts=loader.drafts,
     )
 
 
@@ -125,8 +129,10 @@ def generated_checks(suite: Suite) -> Iterator[Check]:
 
 
 class _Loader:
-    def __init__(self, suites: Mapping[str, Suite], edition: int) -> None:
+    def __init__(self, suites: Mapping[str, Suite], edition: int, *, drafts: bool = False) -> None:
         self.suites = suites
+        self.drafts: list[Draft] = []
+        self._keeps_drafts = drafts
         self.checks: dict[str, Check] = {}
         self.later: list[Check] = []
         self.problems: list[FileProblem] = []
@@ -188,6 +194,7 @@ class _Loader:
         if name in self.broken:
             self.checks, self._owners = checks, owners
             del self.problems[known_problems:]
+            self.drafts = [draft for draft in self.drafts if draft.profile != name]
 
     def _add_suite(self, suite: Suite) -> None:
         profile = suite.profile
@@ -213,7 +220,7 @@ class _Loader:
         try:
             if files := fixture_files(folder):
                 return files
-            cause = f"the folder has no fixture: no file in it ends in {', '.join(_ENDINGS)}"
+            cause = f"the folder has no fixture: no file in it ends in {', '.join(ENDINGS)}"
             self.problems.append(FileProblem(folder, None, cause))
         except FileProblem as problem:
             self.problems.append(problem)
@@ -228,8 +235,9 @@ class _Loader:
         except FileProblem as problem:
             self.problems.append(problem)
             return []
-        file = FixtureFile(path, label, built_in=built_in)
+        file = FixtureFile(path, label, built_in=built_in, drafts=self._keeps_drafts)
         file.read(text, self.suites)
+        self.drafts += file.drafts
         self.problems += file.problems
         return file.checks
 
@@ -256,7 +264,7 @@ def _label(path: Path) -> str:
     return os.fsencode(near.as_posix()).decode(errors="replace")
 
 
-_ENDINGS = (".yaml", ".yml", ".json")
+ENDINGS = (".yaml", ".yml", ".json")
 
 
 def fixture_files(folder: Path) -> list[Path]:
@@ -278,5 +286,5 @@ def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
             yield from () if path.resolve() in visited else _walk(path, visited)
         elif not path.exists():
             raise FileProblem(path, None, "is a link that leads nowhere")
-        elif path.suffix.lower() in _ENDINGS:
+        elif path.suffix.lower() in ENDINGS:
             yield path

@@ -4,6 +4,10 @@ from collections.abc import Iterable
 
 from _quorumkit_common.errors import BAD_USAGE, FileProblem, KitError
 
+_ALIKE = 0.6
+SURELY_ALIKE = 0.8
+"""A `likeness` that two unrelated words seldom have."""
+
 
 class BadUsage(KitError):
     """The options ask for something that cannot be done."""
@@ -41,12 +45,30 @@ class NotCertified(KitError):
 
 def unknown(what: str, word: object, known: Iterable[str]) -> str:
     """Says that `word` is no known `what`, with the nearest one or else a short list of all."""
-    import difflib
-
-    by_fold = {name.casefold(): name for name in known}
+    names = list(dict.fromkeys(known))
     message = f"unknown {what} {word!r:.120}"
-    if near := difflib.get_close_matches(str(word).casefold()[:300], by_fold, n=1):
-        return f"{message}; did you mean {by_fold[near[0]]!r}?"
-    if 0 < len(by_fold) <= 12:
-        return f"{message}; expected one of: {', '.join(by_fold.values())}"
+    if near := nearest(word, names):
+        return f"{message}; did you mean {near!r}?"
+    if 0 < len(names) <= 12:
+        return f"{message}; expected one of: {', '.join(names)}"
     return message
+
+
+def nearest(word: object, known: Iterable[str]) -> str | None:
+    """The known word that `word` is most likely a misspelling of, if any."""
+    scored = ((likeness(str(word), name), name) for name in known)
+    score, name = max(scored, default=(0, None))
+    return name if score else None
+
+
+def likeness(word: str, other: str) -> float:
+    """From 0.6 to 1 if one word may be a misspelling of the other, and else 0."""
+    from difflib import SequenceMatcher
+
+    word, other = word.casefold()[:300], other.casefold()
+    matcher = SequenceMatcher(None, other, word)
+    if (most := matcher.quick_ratio()) < _ALIKE:
+        return 0
+    ratio = matcher.ratio()
+    # Two swapped letters leave little of a short word, as in `di` for `id`.
+    return ratio if ratio >= _ALIKE else _ALIKE if most == 1 else 0

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,12 +11,13 @@ from msgspec.structs import replace
 from _quorumkit_common.errors import FileProblem
 from _quorumkit_common.yamlfile import Located, parse_yaml
 from quorumkit._kit.checks import Assertion, Check, Scenario
-from quorumkit._kit.errors import unknown
+from quorumkit._kit.errors import SURELY_ALIKE, likeness, nearest, unknown
 from quorumkit._kit.macros import MACRO, Expander
-from quorumkit._kit.matching import matcher_problem, parse_path
+from quorumkit._kit.matching import matcher_problems, parse_path
 from quorumkit._kit.profile import Level, misspelling
+from quorumkit._kit.spelling import Note, respelt, respelt_step
 from quorumkit._kit.suites import Suite
-from quorumkit._kit.values import Choices, replaced
+from quorumkit._kit.values import ABSENT, Choices, replaced, without
 
 FORMAT = 1
 
@@ -39,21 +40,26 @@ class Form(Struct, frozen=True):
                 return False
         return self.required <= value.keys()
 
-    def problems(self, value: Any, line: int) -> Iterator[tuple[int, str]]:
-        """Yields the line and a message for each known key that is missing or has a wrong value."""
+    def read(self, value: Any, line: int, note: Note) -> Located | None:
+        """Notes every problem of a mapping's own keys, and returns the keys that can be used."""
+        if self.fits(value):
+            return value  # type: ignore[no-any-return]
         if type(value) is not Located:
-            yield line, f"a {self.name} must be a mapping, with the keys {', '.join(self.kinds)}"
-            return
-        for key, part in value.items():
-            kind = self.kinds.get(key, object)
+            note(line, f"a {self.name} must be a mapping, with the keys {', '.join(self.kinds)}")
+            return None
+        usable = respelt(value, self.kinds, f"key of a {self.name}:", note)
+        for key in sorted(self.required - usable.keys()):
+            cause = f"a {self.name} needs `{key}`"
+            note(value.line, f"{cause}, or it asserts nothing" if key == "expect" else cause)
+        for key, part in list(usable.items()):
+            kind = self.kinds[key]
             if kind is not object and type(part) is not kind:
-                yield value.line_of(key), f"`{key}` must be {_WORDS[kind]}"
+                note(usable.line_of(key), f"`{key}` must be {_WORDS[kind]}")
+                del usable[key]
             elif key in self.required and kind is not object and not part:
-                yield value.line_of(key), f"`{key}` is empty"
-        if not self.required <= value.keys():
-            for key in sorted(self.required - value.keys()):
-                cause = f"a {self.name} needs `{key}`"
-                yield value.line, f"{cause}, or it asserts nothing" if key == "expect" else cause
+                note(usable.line_of(key), f"`{key}` is empty")
+                del usable[key]
+        return usable
 
 
 _NEEDS = {"features": list, "choices": Located}
@@ -78,51 +84,106 @@ _ESCAPED_LETTER = re.compile(r"\\(x|u00|U000000)(24|6|7)")
 """An escape may spell `$` or a small letter, and so hide a macro or a matcher from a search."""
 
 
+class Draft(NamedTuple):
+    """A scenario as far as it could be read, so that lint can look for its other problems."""
+
+    profile: str
+    scenario: Scenario
+    written: Sequence[Located]
+    """Its steps with their lines and checks. One whose operation is not known has no `op`."""
+    checks: Sequence[Check]
+    """One with a problem may lack its string or its requirements."""
+    sound: int
+    """How many of the first steps are surely as they were meant."""
+    has_all_needs: bool = True
+    """False if a feature or a choice that it names may have been lost to a problem."""
+
+
+class _Needs(NamedTuple):
+    features: frozenset[str]
+    choices: Choices
+    is_whole: bool = True
+
+
 class FixtureFile:
     """One file's checks and problems. `label` is what reports call the file."""
 
-    def __init__(self, path: Path, label: str, *, built_in: bool) -> None:
+    def __init__(self, path: Path, label: str, *, built_in: bool, drafts: bool = False) -> None:
         self.checks: list[Check] = []
         self.problems: list[FileProblem] = []
+        self.drafts: list[Draft] = []
+        """Empty unless they are asked for, since they hold on to the whole document."""
+        self._keeps_drafts = drafts
         self._path = path
         self._label = label
         self._built_in = built_in
-        self._expander = Expander(path)
+        self._expander = Expander(path, self.problems)
 
     def read(self, text: str, suites: Mapping[str, Suite]) -> None:
+        has_escapes = "\\" in text and bool(_ESCAPED_LETTER.search(text))
+        self._has_macros = has_escapes or bool(MACRO.search(text))
+        self._has_matchers = has_escapes or "$" in text
         try:
-            document = parse_yaml(text, self._path, repeats=self.problems)
-            if suite := self._suite(document, suites):
-                has_escapes = "\\" in text and bool(_ESCAPED_LETTER.search(text))
-                self._has_macros = has_escapes or bool(MACRO.search(text))
-                self._has_matchers = has_escapes or "$" in text
-                self._shared = _needs_of(document, suite, self._note)
-                for scenario in document["scenarios"]:
-                    if self._is(SCENARIO, scenario, document.line_of("scenarios")):
-                        self._read_scenario(scenario, suite)
+            self._read_document(parse_yaml(text, self._path, repeats=self.problems), suites)
         except FileProblem as problem:
             self.problems.append(problem)
 
-    def _suite(self, document: Any, suites: Mapping[str, Suite]) -> Suite | None:
-        version = document.get("format") if type(document) is Located else None
+    def _read_document(self, written: Any, suites: Mapping[str, Suite]) -> None:
+        version = written.get("format") if type(written) is Located else None
         if type(version) is int and version != FORMAT:
             cause = f"format {version!r:.40} is not {FORMAT}; upgrade quorumkit"
-            raise FileProblem(self._path, document.line_of("format"), cause)
-        if not self._is(FILE, document, 1):
-            return None
-        if document["profile"] not in suites:
-            self._note(document.line_of("profile"), unknown("profile", document["profile"], suites))
-            return None
-        return suites[document["profile"]]
+            raise FileProblem(self._path, written.line_of("format"), cause)
+        if type(written) is Located and not has_a_fixtures_key(written):
+            cause = "this is no fixture: a fixture file needs `profile` and `scenarios`"
+            raise FileProblem(self._path, 1, cause)
+        document = FILE.read(written, 1, self._note)
+        if document is None:
+            return
+        self._suite = self._suite_of(document, suites)
+        shared = self._needs_of(document, _Needs(frozenset(), {}))
+        for each in document.get("scenarios", ()):
+            if scenario := SCENARIO.read(each, document.line_of("scenarios"), self._note):
+                self._read_scenario(scenario, self._needs_of(scenario, shared))
 
-    def _read_scenario(self, written: Located, suite: Suite) -> None:
-        """Reads a scenario. Rows that give a check the same string all add to that one check."""
+    def _suite_of(self, document: Located, suites: Mapping[str, Suite]) -> Suite | None:
+        """Without a suite, only the form of the scenarios and checks can be examined."""
+        name = document.get("profile")
+        if name is not None and name not in suites:
+            self._note(document.line_of("profile"), unknown("profile", name, suites))
+            name = nearest(name, suites)
+        return None if name is None else suites[name]
+
+    def _needs_of(self, written: Located, shared: _Needs) -> _Needs:
+        """Adds the `features` and `choices` of a file or a scenario, and notes invalid ones."""
+        if not self._suite or _NEEDS.keys().isdisjoint((*written, *written.lines)):
+            return shared
         known_problems = len(self.problems)
-        first = len(self.checks)
+        offered = self._suite.profile.features
+        features, choices = set(shared.features), dict(shared.choices)
+        for feature in written.get("features", ()):
+            if type(feature) is str and feature in offered:
+                features.update((feature, *offered[feature]))
+            else:
+                self._note(written.line_of("features"), unknown("feature", feature, offered))
+        for name, value in written.get("choices", {}).items():
+            if problem := self._suite.choice_problem(name, value):
+                self._note(written["choices"].line_of(name), problem)
+            else:
+                choices[name] = value
+        is_whole = len(self.problems) == known_problems and not _lost(written, *_NEEDS)
+        return _Needs(frozenset(features), choices, shared.is_whole and is_whole)
+
+    def _read_scenario(self, written: Located, needs: _Needs) -> None:
+        """Reads a scenario. Rows that give a check the same string all add to that one check."""
+        if "steps" not in written:
+            return
+        self._may_have_check = False
+        known_problems, rows = len(self.problems), 0
         earlier: dict[tuple[str, str], int] = {}
         for steps, title in self._rows(written):
+            rows += 1
             merged = set()
-            for check in self._checks(written, title, steps, suite):
+            for check in self._checks(written, title, steps, needs):
                 key = (check.name, check.source)
                 if key in earlier and key not in merged:
                     same = self.checks[earlier[key]]
@@ -133,134 +194,176 @@ class FixtureFile:
                     earlier[key] = len(self.checks)
                     self.checks.append(check)
                 merged.add(key)
-        if len(self.checks) == first and len(self.problems) == known_problems:
+        if not self._may_have_check and (rows or len(self.problems) == known_problems):
             self._note(written.line, "the scenario has no check, so it asserts nothing")
 
     def _rows(self, written: Located) -> Iterator[tuple[list[Any], str]]:
-        if "rows" not in written and not self._has_macros:
-            yield written["steps"], written["title"]
+        steps, title = written["steps"], written.get("title", "")
+        if _lost(written, "rows"):
+            yield [_Unexpanded(steps)], title
             return
-        expand = self._expander.expand
-        for row in expand(written.get("rows", [{}]), {}, written.line):
-            if not isinstance(row, dict):
-                self._note(written.line_of("rows"), "each row must be a mapping")
+        if "rows" not in written and not self._has_macros:
+            yield steps, title
+            return
+        for row in self._expanded(written.get("rows", [{}]), {}, written.line):
+            if isinstance(row, dict):
+                filled = self._expanded([title], row, written.line)[0]
+                yield self._expanded(steps, row, written.line), str(filled)
                 continue
-            title = str(expand(written["title"], row, written.line))
-            yield expand(written["steps"], row, written.line), title
+            if type(row) is not _Unexpanded:
+                self._note(written.line_of("rows"), "each row must be a mapping")
+            yield [_Unexpanded(steps)], title
 
-    def _checks(self, written: Located, title: str, raw: list[Any], suite: Suite) -> list[Check]:
-        listed = self._flattened(raw, written.line_of("steps"))
-        steps = [{key: part for key, part in step.items() if key != "checks"} for step in listed]
-        spelt_right = True
-        for step, located in zip(steps, listed, strict=True):
-            if misspelt := misspelling(step, suite.profile.operations):
-                self._note(located.line_of(misspelt[0]), misspelt[1])
-                spelt_right = False
-        names = list(suite.profile.names(steps)) if suite.profile.names and spelt_right else []
-        features, choices = self._shared
-        if "features" in written or "choices" in written:
-            own_features, own_choices = _needs_of(written, suite, self._note)
-            features, choices = features | own_features, {**choices, **own_choices}
+    def _expanded(self, elements: list[Any], row: Mapping[str, Any], line: int) -> list[Any]:
+        """Expands a list. An element with a problem does not stop the others."""
+        try:
+            return self._expander.expand(elements, row, line)  # type: ignore[no-any-return]
+        except FileProblem as problem:
+            if self._expander.is_spent:
+                raise
+            if len(elements) > 1:
+                return [made for each in elements for made in self._expanded([each], row, line)]
+            self.problems.append(problem)
+            return [_Unexpanded(elements)]
+
+    def _checks(self, written: Located, title: str, raw: list[Any], needs: _Needs) -> list[Check]:
+        listed, sound = self._steps(raw, written.line_of("steps"))
+        suite, steps = self._suite, [without(step, "checks") for step in listed]
+        names: list[Mapping[str, Any]] = []
+        if suite and suite.profile.names:
+            names = [*suite.profile.names(steps[:sound]), *[{}] * (len(steps) - sound)]
         scenario = Scenario(
             title,
             list(map(replaced, steps, names)) if names else steps,
-            features,
-            choices,
+            needs.features,
+            needs.choices,
             self._path,
             [step.line for step in listed],
             written.get("illustrate", False),
         )
-        return [
+        checks = [
             check
             for index, step in enumerate(listed)
             for entry in self._entries(step)
-            if (check := self._check(entry, scenario, index, names[index] if names else {}, suite))
+            if (check := self._check(entry, scenario, index, names[index] if names else {}))
         ]
+        if suite and self._keeps_drafts:
+            draft = Draft(suite.profile.name, scenario, listed, checks, sound, needs.is_whole)
+            self.drafts.append(draft)
+        return [check for check in checks if check.name]
 
-    def _flattened(self, steps: list[Any], line: int) -> list[Located]:
-        flat: list[Located] = []
-        for step in steps:
-            if type(step) is Located:
-                flat.append(step)
-            elif type(step) is list:
-                flat += self._flattened(step, line)
-            else:
-                self._note(line, "each step must be a mapping with `op`")
-        return flat
+    def _steps(self, raw: list[Any], line: int) -> tuple[list[Located], int]:
+        """The steps with their keys spelt right, and how many of the first are surely as meant."""
+        steps: list[Located] = []
+        doubts: list[int] = []
+        operations = self._suite.profile.operations if self._suite else None
+        for step, is_expanded in _flattened(raw):
+            is_sure = is_expanded and operations is not None and type(step) is Located
+            if type(step) is not Located or (not is_expanded and "op" not in step):
+                if is_expanded:
+                    self._note(line, "each step must be a mapping with `op`")
+                step = None
+            elif operations is not None and misspelling(without(step, "checks"), operations):
+                step, is_as_meant = respelt_step(step, operations, self._note)
+                is_sure = is_sure and is_as_meant
+            if not is_sure:
+                doubts.append(len(steps))
+                self._may_have_check = True
+            if step is not None:
+                steps.append(step)
+        return steps, min(doubts, default=len(steps))
 
     def _entries(self, step: Located) -> list[Located]:
-        entries = step.get("checks", [])
-        if type(entries) is not list:
-            self._note(step.line_of("checks"), "`checks` must be a list")
+        if "checks" not in step:
             return []
-        return [entry for entry in entries if self._is(CHECK, entry, step.line_of("checks"))]
+        entries, line = step["checks"], step.line_of("checks")
+        self._may_have_check = self._may_have_check or entries != []
+        if type(entries) is not list:
+            self._note(line, "`checks` must be a list")
+            entries = [entries] if type(entries) is Located else []
+        return [usable for each in entries if (usable := CHECK.read(each, line, self._note))]
 
     def _check(
-        self, entry: Located, scenario: Scenario, step: int, names: Mapping[str, Any], suite: Suite
+        self, entry: Located, scenario: Scenario, step: int, names: Mapping[str, Any]
     ) -> Check | None:
-        known_problems = len(self.problems)
-        name, ids, expect = entry["check"], tuple(entry["requirements"]), entry["expect"]
-        if name != name.strip() or name.splitlines() != [name]:
+        """The check as far as it can be read. A file with any problem is never run."""
+        name, suite = entry.get("check", ""), self._suite
+        if name and (name != name.strip() or name.splitlines() != [name]):
             self._note(entry.line_of("check"), "a check string is one line with no space around it")
-        level = level_of(ids, suite, lambda cause: self._note(entry.line_of("requirements"), cause))
-        at = parse_path(entry["at"]) if "at" in entry else ()
-        if at is None:
-            self._note(entry.line_of("at"), "`at` must be a path such as sends.0.3, or a list")
-        elif not at and type(expect) is not Located:
-            self._note(entry.line_of("expect"), "without `at`, `expect` must be a mapping")
-        if self._has_matchers and (problem := matcher_problem(expect)):
-            self._note(entry.line_of("expect"), problem)
-        if at is None or len(self.problems) > known_problems:
+        assertion = self._assertion(entry, scenario, step, names)
+        if suite is None:
             return None
+        ids, line = tuple(entry.get("requirements", ())), entry.line_of("requirements")
+        known_problems = len(self.problems)
+        level = level_of(ids, suite, lambda cause: self._note(line, cause))
+        if len(self.problems) > known_problems:
+            ids = ()
         features, choices = _conditions_of(ids, suite, scenario.features, scenario.choices)
-        expect = replaced(expect, names) if names else expect
         return Check(
             name=name,
             profile=suite.profile.name,
             level=level,
             requirements=ids,
-            protects=entry.get("protects", ""),
+            protects=entry.get("protects", "?" if _lost(entry, "protects") else ""),
             features=features,
             choices=choices,
             built_in=self._built_in,
             source=f"{self._label}:{entry.line_of('check')}",
-            assertions=(Assertion(scenario, step, at, expect, entry.line_of("expect")),),
+            assertions=(assertion,),
         )
 
-    def _is(self, form: Form, value: Any, line: int) -> bool:
-        """Whether the value has this form. An unknown key is noted, and reading goes on."""
-        if form.fits(value):
-            return True
-        if type(value) is Located:
-            for key in [key for key in value if key not in form.kinds]:
-                self._note(value.line_of(key), unknown(f"key of a {form.name}:", key, form.kinds))
-        known_problems = len(self.problems)
-        for problem in form.problems(value, line):
-            self._note(*problem)
-        return len(self.problems) == known_problems
+    def _assertion(
+        self, entry: Located, scenario: Scenario, step: int, names: Mapping[str, Any]
+    ) -> Assertion:
+        """Its `expect` is `ABSENT` if the path or the expectation cannot be made out."""
+        expect, line = entry.get("expect"), entry.line_of("expect")
+        at = parse_path(entry["at"]) if "at" in entry else ()
+        if at is None:
+            self._note(entry.line_of("at"), "`at` must be a path such as sends.0.3, or a list")
+        elif "expect" not in entry:
+            at = None
+        elif not at and type(expect) is not Located:
+            if entry.lines.keys() <= {*CHECK.kinds, "<<"}:  # An unknown key may be meant for `at`.
+                self._note(line, "without `at`, `expect` must be a mapping")
+            at = None
+        for matcher, cause in matcher_problems(expect) if self._has_matchers else ():
+            self._note(matcher.line, cause)
+        if at is None:
+            return Assertion(scenario, step, (), ABSENT, line)
+        if names and (bound := replaced(expect, names)) != expect:  # A copy lacks the lines.
+            expect = bound
+        return Assertion(scenario, step, at, expect, line)
 
     def _note(self, line: int, cause: str) -> None:
         self.problems.append(FileProblem(self._path, line, cause))
 
 
-def _needs_of(
-    written: Located, suite: Suite, note: Callable[[int, str], None]
-) -> tuple[frozenset[str], Choices]:
-    """Reads the `features` and `choices` of a file or a scenario, and notes invalid ones."""
-    profile = suite.profile
-    features: set[str] = set()
-    for feature in written.get("features", ()):
-        if type(feature) is str and feature in profile.features:
-            features.update((feature, *profile.features[feature]))
+class _Unexpanded(NamedTuple):
+    """Elements of a list as they are written, since a problem kept them from being expanded."""
+
+    elements: list[Any]
+
+
+def _flattened(steps: list[Any], is_expanded: bool = True) -> Iterator[tuple[Any, bool]]:
+    for step in steps:
+        if type(step) is list:
+            yield from _flattened(step, is_expanded)
+        elif type(step) is _Unexpanded:
+            yield from _flattened(step.elements, False)
         else:
-            note(written.line_of("features"), unknown("feature", feature, profile.features))
-    choices = {}
-    for name, value in written.get("choices", {}).items():
-        if problem := suite.choice_problem(name, value):
-            note(written["choices"].line_of(name), problem)
-        else:
-            choices[name] = value
-    return frozenset(features), choices
+            yield step, is_expanded
+
+
+def _lost(usable: Located, *keys: str) -> bool:
+    """Whether one of these keys was written, but with a value that `Form.read` had to drop."""
+    return any(key in usable.lines and key not in usable for key in keys)
+
+
+def has_a_fixtures_key(document: Located) -> bool:
+    """Whether a document has `profile` or `scenarios`, even misspelt."""
+    return not FILE.required.isdisjoint(document) or any(
+        likeness(key, own) >= SURELY_ALIKE for key in document for own in FILE.required
+    )
 
 
 def level_of(ids: Sequence[Any], suite: Suite, note: Callable[[str], None]) -> Level:

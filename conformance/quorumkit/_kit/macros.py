@@ -8,10 +8,13 @@ from typing import Any
 
 from _quorumkit_common.errors import FileProblem
 from _quorumkit_common.yamlfile import MAX_DEPTH, Located
-from quorumkit._kit.errors import unknown
+from quorumkit._kit.errors import nearest, unknown
 
 MAX_VALUES = 1_000_000
 """How many values repetition may make in one file. Text counts once for each 64 characters."""
+
+_COST_OF_A_GUESS = 20
+"""In values. It keeps a misspelt variable in a long loop from taking minutes."""
 
 MACRO = re.compile(r"\$(for|splice|repeat)\b")
 _VARIABLE = re.compile(r"\$\{([\w-]+)\}")
@@ -20,13 +23,22 @@ _pieces = lru_cache(maxsize=1024)(_VARIABLE.split)
 
 
 class Expander:
-    """Expands the values of one file. Raises `FileProblem`."""
+    """Expands the values of one file. It adds to `problems` what it can read past.
 
-    def __init__(self, path: Path) -> None:
+    It raises `FileProblem` for the rest.
+    """
+
+    def __init__(self, path: Path, problems: list[FileProblem]) -> None:
         self._path = path
+        self._problems = problems
         self._values = 0
         # By id. Holding the value keeps its id unique.
         self._fixed_sizes: dict[int, tuple[Any, int]] = {}
+
+    @property
+    def is_spent(self) -> bool:
+        """Whether the file is past its limit, so that nothing more can be expanded."""
+        return self._values > MAX_VALUES
 
     def expand(self, value: Any, variables: Mapping[str, Any], line: int) -> Any:
         """What has nothing to expand is not copied, so the result may share parts with `value`."""
@@ -81,7 +93,12 @@ class Expander:
 
     def _lookup(self, name: str, variables: Mapping[str, Any], line: int) -> Any:
         if name not in variables:
-            raise FileProblem(self._path, line, unknown("variable", name, variables))
+            problem = FileProblem(self._path, line, unknown("variable", name, variables))
+            self._spend(_COST_OF_A_GUESS * len(variables), line)
+            if (meant := nearest(name, variables)) is None:
+                raise problem
+            self._problems.append(problem)
+            name = meant
         self._weigh(variables[name], line, 0)
         return variables[name]
 

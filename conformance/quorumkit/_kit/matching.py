@@ -137,23 +137,23 @@ def each_right_value(expected: Any) -> list[Any]:
     return [dict(zip(keys, values, strict=True)) for values in parts]
 
 
-def matcher_problem(expected: Any) -> str | None:
-    """Describes the first matcher in an expectation that is written wrongly, if there is one."""
+def matcher_problems(expected: Any) -> Iterator[tuple[Any, str]]:
+    """Yields each matcher in an expectation that is written wrongly, with a message."""
     if isinstance(expected, dict):
         for name in (key for key in expected if key.startswith("$")):
             if name not in _MATCHERS:
-                return unknown("matcher", name, _MATCHERS)
-            if len(expected) > 1:
-                return f"`{name}` must be the only key of its mapping"
-            if name in ("$absent", "$present") and expected[name] is not True:
-                return f"`{name}` takes only `true`"
-            if name == "$length" and type(expected[name]) is not int:
-                return "`$length` takes an integer"
-            if name == "$one_of" and not (type(expected[name]) is list and expected[name]):
-                return "`$one_of` takes a list of the right values"
+                yield expected, unknown("matcher", name, _MATCHERS)
+            elif len(expected) > 1:
+                yield expected, f"`{name}` must be the only key of its mapping"
+            elif name in ("$absent", "$present") and expected[name] is not True:
+                yield expected, f"`{name}` takes only `true`"
+            elif name == "$length" and type(expected[name]) is not int:
+                yield expected, "`$length` takes an integer"
+            elif name == "$one_of" and not (type(expected[name]) is list and expected[name]):
+                yield expected, "`$one_of` takes a list of the right values"
         expected = list(expected.values())
-    problems = map(matcher_problem, expected) if type(expected) is list else ()
-    return next(filter(None, problems), None)
+    for part in expected if type(expected) is list else ():
+        yield from matcher_problems(part)
 
 
 def parse_path(written: Any) -> JsonPath | None:

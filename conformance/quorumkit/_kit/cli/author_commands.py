@@ -144,24 +144,40 @@ def _refuse_beside_failures(*names: str) -> None:
 @click.command("lint")
 @click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @spec_options
-def lint_files(paths: tuple[Path, ...], spec: tuple[Path, ...]) -> None:
-    """Find every problem in fixture files, and exit 1 if there is one.
+@click.option(
+    "--changed",
+    is_flag=True,
+    help="For a commit hook: pass over the files that are no fixtures, and compare check strings "
+    "with those of the project's other fixture files.",
+)
+def lint_files(paths: tuple[Path, ...], spec: tuple[Path, ...], changed: bool) -> None:
+    """Find every problem in fixture files, and exit 1 if there is one. A warning is no problem.
 
     With no path, it reads the fixtures that the project's settings name, or else the built-in ones.
     """
-    from quorumkit._kit.authoring.lint import lint
+    from quorumkit._kit.authoring.hook import remarks_on_changed
+    from quorumkit._kit.authoring.lint import remarks
     from quorumkit._kit.corpus import load_corpus
     from quorumkit._kit.report.display import printable
     from quorumkit._kit.report.wording import counted
 
-    if not (paths or spec):
-        settings = project_settings()
-        paths, spec = (tuple(map(Path, settings.get(key, ()))) for key in ("fixtures", "spec"))
+    settings = project_settings() if changed or not (paths or spec) else {}
+    named, specs = (tuple(map(Path, settings.get(key, ()))) for key in ("fixtures", "spec"))
+    if changed:
+        found = remarks_on_changed(paths, named, (*spec, *specs))
+        say(printable(str(remark)) for remark in found)
+        raise click.exceptions.Exit(int(not all(remark.is_warning for remark in found)))
+    paths, spec = paths or named, spec or specs
     corpus = load_corpus(paths, specs=spec, built_in=not (paths or spec), tolerant=True)
-    problems = [*map(str, lint(corpus)), *"\n".join(corpus.broken.values()).splitlines()]
-    checks = sum(check.kind == "fixture" for check in corpus.checks.values())
-    say(map(printable, problems or [f"No problem in {counted(checks, 'check')}."]))
-    raise click.exceptions.Exit(int(bool(problems)))
+    found = remarks(corpus)
+    lines = [*map(str, found), *"\n".join(corpus.broken.values()).splitlines()]
+    is_right = not corpus.broken and all(remark.is_warning for remark in found)
+    if is_right:
+        checks = counted(sum(each.kind == "fixture" for each in corpus.checks.values()), "check")
+        warnings = f", and {counted(len(found), 'warning')}" if found else ""
+        lines.append(f"No problem in {checks}{warnings}.")
+    say(map(printable, lines))
+    raise click.exceptions.Exit(int(not is_right))
 
 
 _PATH = click.Path(path_type=Path)
