@@ -1,7 +1,8 @@
-"""Everything that a profile is written with. `docs/authors.md` is the guide.
+"""Everything that a profile is written with. `docs/own-specification.md` is the guide.
 
-A profile is a `Profile` behind an entry point of the group `quorumkit.profiles`. Steps and results
-are plain JSON values. Nothing may change one that it was given, so generators can share parts.
+A profile is a `Profile` in a folder's `spec.py`, or behind an entry point of the group
+`quorumkit.profiles`. Steps and results are plain JSON values. Nothing may change one that it was
+given, so generators can share parts.
 """
 
 from quorumkit._kit.classify import (
@@ -32,6 +33,7 @@ from quorumkit._kit.profile import (
     Violation,
     fields,
 )
+from quorumkit._kit.spec_code.python_file import folder_profile
 from quorumkit._kit.steps import (
     Count,
     Duration,
@@ -104,6 +106,7 @@ __all__ = [
     "disguised",
     "faults_in",
     "fields",
+    "folder_profile",
     "invariant",
     "is_built_in_name",
     "is_integer",

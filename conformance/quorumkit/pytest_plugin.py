@@ -23,6 +23,8 @@ _OPTIONS = {
     "exclude": "TEXT",
     "fixtures": "PATH",
     "spec": "DIR",
+    "reference": "CMD",
+    "allow-python": "DIR",
     "edition": "N",
     "depth": "DEPTH",
     "seed": "N",

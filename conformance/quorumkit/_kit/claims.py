@@ -35,6 +35,13 @@ class Claims:
                 self._ignore(f"the profile {name} is not in edition {corpus.edition}")
             elif corpus.built_in:
                 self._ignore(unknown("profile", self._shown(name), corpus.suites))
+            elif corpus.folder_suites:
+                self._ignore(f"the profile {self._shown(name)!r:.120}, under --no-builtin")
+        for suite in corpus.folder_suites:
+            name = suite.profile.name
+            is_due = name in self.by_profile and name in (settings.profiles or [name])
+            if is_due and suite.folder and suite.folder.unread:
+                self.not_run.append(suite.folder.unread_checks)
         for feature in settings.features:
             self._add_feature(feature)
         for choice in settings.choices:

@@ -1,10 +1,13 @@
 """Loads the corpus: every check of one edition, each under its unique string."""
 
 import os
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections import ChainMap
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import filterfalse
 from pathlib import Path
+from shlex import quote
 
 from msgspec.structs import replace
 
@@ -16,7 +19,9 @@ from quorumkit._kit.errors import BadFiles, BadUsage
 from quorumkit._kit.fixtures import Draft, FixtureFile, level_of
 from quorumkit._kit.paths import FIXTURES
 from quorumkit._kit.profile import Invariant, Sweep
-from quorumkit._kit.spec import Requirement
+from quorumkit._kit.recognition import ENDINGS, is_fixture
+from quorumkit._kit.spec import Requirement, Spec, profile_name, read_spec
+from quorumkit._kit.spec_folder import plain_suite, spec_path, with_learned_operations
 from quorumkit._kit.suites import Suite, Suites, is_shipped
 
 
@@ -35,6 +40,11 @@ class Corpus:
     """It lacks most built-in checks, so its report is no account of what was left out."""
     drafts: Sequence[Draft] = ()
     """Of a corpus that was loaded as `tolerant`: every scenario, even one with a problem."""
+
+    @property
+    def folder_suites(self) -> list[Suite]:
+        """The profiles that came from `--spec`."""
+        return [suite for suite in self.suites.values() if suite.folder]
 
     def checks_of(self, profile: str) -> Iterator[Check]:
         """Yields all the profile's checks. An excerpt loads the rest when it is iterated."""
@@ -61,23 +71,30 @@ def load_corpus(
     fixtures: Sequence[Path] = (),
     *,
     specs: Sequence[Path] = (),
+    complete: Callable[[Suite], Suite] = lambda suite: suite,
     edition: int = NEWEST,
     built_in: bool = True,
     suites: Mapping[str, Suite] | None = None,
     tolerant: bool = False,
 ) -> Corpus:
-    """Loads the built-in checks and the user's. Problems raise `BadFiles`, unless `tolerant`."""
+    """Loads the built-in checks and the user's. Problems raise `BadFiles`, unless `tolerant`.
+
+    `complete` adds to a profile from `specs` whatever code the user has named for it.
+    """
     if edition not in DRAWS:
         raise BadUsage(f"there is no edition {edition}: the newest that this kit has is {NEWEST}")
     loader = _Loader(Suites() if suites is None else suites, edition, drafts=tolerant)
     installed = loader.add_profiles() if built_in else []
-    loader.add_own([*specs, *fixtures])
+    additions = loader.add_specs(specs, complete)
+    loader.add_own([*additions, *fixtures])
+    loader.learn_operations()
     problems = list({str(problem): problem for problem in loader.problems}.values())
     if problems and not tolerant:
         raise BadFiles(problems)
     not_yet = {check.profile for check in loader.later}
     used = {check.profile for check in loader.checks.values()} | (set(installed) - not_yet)
     used.update(draft.profile for draft in loader.drafts)
+    used |= loader.folders.keys()
     for name in used & loader.broken.keys():
         raise BadUsage(loader.broken[name])
     return Corpus(
@@ -123,14 +140,22 @@ def generated_checks(suite: Suite) -> Iterator[Check]:
             features=frozenset(generator.features),
             choices=generator.choices,
             built_in=True,
-            source=f"the profile {profile.name}",
+            source=_source_of(generator, suite),
             generator=generator,
         )
 
 
+def _source_of(generator: Sweep | Invariant, suite: Suite) -> str:
+    if suite.folder is None:
+        return f"the profile {suite.profile.name}"
+    path, line = suite.folder.places[generator.check]
+    return f"{_label(path)}:{line or 1}"
+
+
 class _Loader:
     def __init__(self, suites: Mapping[str, Suite], edition: int, *, drafts: bool = False) -> None:
-        self.suites = suites
+        self.folders: dict[str, Suite] = {}
+        self.suites: Mapping[str, Suite] = ChainMap(self.folders, suites)  # type: ignore[arg-type]
         self.drafts: list[Draft] = []
         self._keeps_drafts = drafts
         self.checks: dict[str, Check] = {}
@@ -169,6 +194,40 @@ class _Loader:
         for profile in filterfalse(is_shipped, self.suites):
             self._add_third_party(profile)
 
+    def add_specs(self, folders: Sequence[Path], complete: Callable[[Suite], Suite]) -> list[Path]:
+        """Adds each folder's profile. Returns the folders that add to a built-in one instead."""
+        additions = []
+        for folder in {folder.resolve(): folder for folder in folders}.values():
+            try:
+                markdown = read_text(path := spec_path(folder))
+                name, line = profile_name(markdown, path)
+                if is_shipped(name):
+                    additions.append(folder)
+                elif name in self.suites:
+                    other = self.folders.get(name)
+                    owner = f"that of {other.spec.path}" if other else "an installed one"
+                    raise FileProblem(
+                        path, line, f"the profile {name!r} is also {owner}; rename it"
+                    )
+                else:
+                    self.folders[name] = complete(plain_suite(Spec(path, markdown)))
+            except FileProblem as problem:
+                self.problems.append(problem)
+        if self.folders:
+            self._note_installed_requirements()
+        # In any order of the options, the same profile keeps a check string that two of them have.
+        for name in sorted(self.folders):
+            self._add_folder(self.folders[name])
+        return additions
+
+    def learn_operations(self) -> None:
+        """Gives each profile that declares no operation those that its fixtures use."""
+        for name, suite in self.folders.items():
+            if not suite.profile.operations:
+                drafted = (check for draft in self.drafts for check in draft.checks)
+                checks = (c for c in (*self.checks.values(), *drafted) if c.profile == name)
+                self.folders[name] = with_learned_operations(suite, checks)
+
     def add_own(self, paths: Sequence[Path]) -> None:
         taken = {*self.checks, *filter(self._is_in_edition, read_lock())} if paths else set()
         own: dict[str, Check] = {}
@@ -179,6 +238,54 @@ class _Loader:
                     name = f"{check.name} [{label}]" if check.name in taken else check.name
                     self._add(check if name == check.name else replace(check, name=name), own)
         self.checks.update(own)
+
+    def _note_installed_requirements(self) -> None:
+        """Their ids are taken even in a run that does not load their checks."""
+        for name in self.suites.keys() - {*self.folders, *self.broken, *self._owners.values()}:
+            with suppress(BadUsage, FileProblem):
+                path = FIXTURES / name / "spec.md"
+                spec = read_spec(path) if is_shipped(name) else self.suites[name].spec
+                self._owners = dict.fromkeys(spec.requirements, name) | self._owners
+
+    def _add_folder(self, suite: Suite) -> None:
+        assert suite.folder
+        name, folder, known_problems = suite.profile.name, suite.profile.folder, len(self.problems)
+        self._own_requirements(suite)
+        try:
+            files = {path: is_fixture(path, [name]) for path in fixture_files(folder)}
+        except FileProblem as problem:
+            self.problems.append(problem)
+            return
+        foreign = tuple(path for path in files if not files[path])
+        self._read.update(path.resolve() for path in foreign)
+        self.folders[name] = replace(suite, folder=replace(suite.folder, foreign=foreign))
+        checks = [
+            check
+            for path in files
+            for check in self._checks_in(path, _label(path), built_in=True, suites={name: suite})
+        ]
+        taken = {*self.checks, *filter(self._is_in_edition, read_lock())}
+        own: dict[str, Check] = {}
+        for check in checks:
+            is_taken = check.name in taken
+            self._add(replace(check, name=f"{check.name} [{name}]") if is_taken else check, own)
+        for check in generated_checks(suite):
+            if check.name in taken or own.setdefault(check.name, check) is not check:
+                cause = f"the check string {check.name!r} is that of another check"
+                self.problems.append(FileProblem(*suite.folder.places[check.name], cause))
+        if not own and len(self.problems) == known_problems:
+            start = f"`quorumkit new fixture --spec {quote(str(folder))}` writes one"
+            unread = suite.folder.unread and f", apart from {suite.folder.unread_checks}"
+            cause = f"the folder has no fixture{unread or f'; {start}'}"
+            self.problems.append(FileProblem(folder, None, cause))
+        self.checks.update(own)
+
+    def _own_requirements(self, suite: Suite) -> None:
+        name = suite.profile.name
+        for id, requirement in suite.spec.requirements.items():
+            if (owner := self._owners.setdefault(id, name)) != name:
+                cause = f"{id} is also a requirement of the profile {owner}; use another prefix"
+                self.problems.append(FileProblem(suite.spec.path, requirement.line, cause))
 
     def _add_third_party(self, name: str) -> None:
         """Adds the whole profile. If it has any problem, records the reason and adds nothing."""
@@ -198,13 +305,11 @@ class _Loader:
 
     def _add_suite(self, suite: Suite) -> None:
         profile = suite.profile
-        for id, requirement in suite.spec.requirements.items():
-            if (owner := self._owners.setdefault(id, profile.name)) != profile.name:
-                cause = f"{id} is also a requirement of the profile {owner}; use another prefix"
-                self.problems.append(FileProblem(suite.spec.path, requirement.line, cause))
+        self._own_requirements(suite)
         checks = []
         for path, label in _labelled_files(profile.name, profile.folder):
-            checks += self._checks_in(path, label, built_in=True)
+            if is_shipped(profile.name) or is_fixture(path, [profile.name]):
+                checks += self._checks_in(path, label, built_in=True)
         for check in (*checks, *generated_checks(suite)):
             if not is_shipped(profile.name) or self._is_in_edition(check.name):
                 self._add(check, self.checks)
@@ -226,7 +331,9 @@ class _Loader:
             self.problems.append(problem)
         return []
 
-    def _checks_in(self, path: Path, label: str, *, built_in: bool) -> list[Check]:
+    def _checks_in(
+        self, path: Path, label: str, *, built_in: bool, suites: Mapping[str, Suite] | None = None
+    ) -> list[Check]:
         if path.resolve() in self._read:
             return []
         self._read.add(path.resolve())
@@ -236,7 +343,7 @@ class _Loader:
             self.problems.append(problem)
             return []
         file = FixtureFile(path, label, built_in=built_in, drafts=self._keeps_drafts)
-        file.read(text, self.suites)
+        file.read(text, suites or self.suites)
         self.drafts += file.drafts
         self.problems += file.problems
         return file.checks
@@ -264,13 +371,11 @@ def _label(path: Path) -> str:
     return os.fsencode(near.as_posix()).decode(errors="replace")
 
 
-ENDINGS = (".yaml", ".yml", ".json")
-
-
 def fixture_files(folder: Path) -> list[Path]:
     """Lists the fixture files below a folder, in the same order on every machine.
 
-    Links are followed. Hidden files, such as an editor's, are passed over.
+    Links are followed. Hidden files, such as an editor's, are passed over, and so are the packages
+    that an adapter in the folder has installed.
     """
     return list(_walk(folder, set()))
 
@@ -283,7 +388,8 @@ def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
         raise FileProblem(folder, None, f"cannot be read: {error.strerror}") from None
     for path in paths:
         if path.is_dir():
-            yield from () if path.resolve() in visited else _walk(path, visited)
+            is_installed = path.name == "node_modules" or (path / "pyvenv.cfg").exists()
+            yield from () if is_installed or path.resolve() in visited else _walk(path, visited)
         elif not path.exists():
             raise FileProblem(path, None, "is a link that leads nowhere")
         elif path.suffix.lower() in ENDINGS:

@@ -30,6 +30,9 @@ def digests_of(check: Check, suite: Suite, edition: int) -> list[str]:
     """A digest for each row of a fixture, or one for all the scenarios of a generated check."""
     if check.assertions:
         return list(map(_row_digest, check.assertions))
+    if suite.folder:
+        # Drawing its scenarios may need a reference, which is no part of the folder.
+        return [suite.folder.code_digest]
     locked = read_lock().get(check.name) if is_shipped(check.profile) else None
     hash = locked.hash if locked else scenario_hash(check, suite, with_deep=False)
     return [f"{hash}x{DRAWS[edition]}" if check.kind == "property" else hash]

@@ -1,18 +1,25 @@
 """The errors that the kit raises on purpose, each with its exit status."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 from _quorumkit_common.errors import BAD_USAGE, FileProblem, KitError
 
 _ALIKE = 0.6
 SURELY_ALIKE = 0.8
 """A `likeness` that two unrelated words seldom have."""
+SPEC_MODULES = "_quorumkit_spec_"
+"""How the name of a module begins that was imported from a folder given to `--spec`."""
 
 
 class BadUsage(KitError):
     """The options ask for something that cannot be done."""
 
     exit_status = BAD_USAGE
+
+
+class NoReference(BadUsage):
+    """A scenario's expected results are needed, and no reference gives them."""
 
 
 class BadFiles(KitError):
@@ -41,6 +48,20 @@ class NotCertified(KitError):
 
     def __str__(self) -> str:
         return f"the certificate does not hold: {super().__str__()}"
+
+
+def mistake_in_spec_code(error: BaseException) -> FileProblem | None:
+    """The error as a problem at the last line of a folder's Python that it passed through."""
+    import traceback
+
+    if isinstance(error, FileProblem):
+        return error
+    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
+        if str(frame.f_globals.get("__name__")).startswith(SPEC_MODULES):
+            path = Path(frame.f_code.co_filename)
+            near = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+            return FileProblem(near, line, f"{type(error).__name__}: {error!s:.300}")
+    return None
 
 
 def unknown(what: str, word: object, known: Iterable[str]) -> str:

@@ -1,12 +1,14 @@
 """Compares an implementation's results with the expected ones, by the rules of the protocol."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any, NamedTuple, Self
 
 import msgspec
 from msgspec.structs import replace
 
 from quorumkit._kit.checks import Assertion
+from quorumkit._kit.errors import NoReference
 from quorumkit._kit.matching import Difference, difference, select
 from quorumkit._kit.profile import Level, Shape, Unspecified
 from quorumkit._kit.suites import Suite
@@ -62,6 +64,17 @@ class Judge(msgspec.Struct, frozen=True):
 
     def expected_results(self, steps: Steps) -> Results:
         return self.suite.expected_results(steps, self.claim.features, self.claim.choices)
+
+    @property
+    def has_reference(self) -> bool:
+        return self.suite.has_reference(self.claim.features, self.claim.choices)
+
+    def known_results(self, steps: Steps) -> Results:
+        """The expected results, or none if the scenario is unspecified or no reference answers."""
+        if self.has_reference and self.level_of(steps):
+            with suppress(NoReference):
+                return self.expected_results(steps)
+        return []
 
     def level_of(self, steps: Steps) -> Level | None:
         """The scenario's level, or `None` if it is unspecified or needs an unclaimed feature."""

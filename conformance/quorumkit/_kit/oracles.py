@@ -29,9 +29,12 @@ class Oracle(Protocol):
 
 
 def compare(steps: Steps, reply: Reply, judge: Judge) -> FailedCase | Judgement:
-    expected = judge.expected_results(steps)
+    expected = judge.expected_results(steps) if judge.has_reference else None
     if isinstance(reply, Crash):
         return FailedCase.of(steps, expected, reply, PASSED)
+    if expected is None:
+        # Nothing tells whether an invariant read a field that is omitted.
+        return UNSUPPORTED if judge.claim.omits else PASSED
     judgement = judge.scenario(steps, expected, reply)
     return FailedCase.of(steps, expected, reply, judgement) if judgement.difference else judgement
 
@@ -70,7 +73,8 @@ class InvariantOracle(Struct, frozen=True):
     def attempt(self, steps: Steps, session: Session) -> FailedCase | Judgement | None:
         runs: list[_Answered] = []
         outcome = self._attempt(steps, partial(session.run_one, self.judge.claim), runs)
-        if outcome is None and runs and self._attempt(steps, self._reference, []):
+        is_in_doubt = outcome is None and runs and self.judge.has_reference
+        if is_in_doubt and self._attempt(steps, self._reference, []):
             # The invariant made an unspecified scenario out of the implementation's own results.
             shown = self._against_reference(runs)
             return UNSUPPORTED if shown is PASSED else shown
@@ -78,9 +82,17 @@ class InvariantOracle(Struct, frozen=True):
 
     def sent_to_the_reference(self, steps: Steps) -> list[Steps]:
         """The scenarios that the invariant derives from this one, when every answer is right."""
+        if not self.judge.has_reference:
+            drawn = self.judge.suite.bind(steps)
+            return [drawn] if self.judge.admits(drawn, self.level) else []
         runs: list[_Answered] = []
         self._attempt(steps, self._reference, runs)
         return [run.steps for run in runs]
+
+    def of_reference(self, steps: Steps) -> str:
+        """How the reference itself violates the invariant in this scenario, if it does."""
+        outcome = self._attempt(steps, self._reference, [])
+        return outcome.violation if isinstance(outcome, FailedCase) else ""
 
     def _reference(self, steps: Steps) -> Results:
         return self.judge.suite.profile.reference(steps, self.judge.claim.choices)
@@ -136,14 +148,14 @@ class InvariantOracle(Struct, frozen=True):
         """Leaves out the keys that the protocol ignores, so that they cannot break an invariant."""
         profile, claim = self.judge.suite.profile, self.judge.claim
         shown: list[Result] = []
-        for step, result, expected in zip(
-            steps, results, self.judge.expected_results(steps), strict=True
-        ):
+        has_reference = self.judge.has_reference
+        all_expected = self.judge.expected_results(steps) if has_reference else results
+        for step, result, expected in zip(steps, results, all_expected, strict=True):
             shape = profile.operations[step["op"]].result
             if "error" in result:
                 has_code = not self.judge.any_code and "error-codes" not in claim.omits
                 shown.append({"error": result["error"] if has_code else expected.get("error", "")})
-            elif result == expected and not claim.omits:
+            elif has_reference and result == expected and not claim.omits:
                 shown.append(expected)  # It has nothing to leave out, and this is the usual case.
             else:
                 ignored = (

@@ -32,6 +32,9 @@ class Settings:
     fixtures: tuple[str, ...] = ()
     specs: tuple[str, ...] = ()
     """Where the user's own checks came from, for the command that repeats the run."""
+    references: tuple[str, ...] = ()
+    allowed: tuple[str, ...] = ()
+    """The commands of `--reference`, and the folders of `--allow-python`."""
     shard: tuple[int, int] | None = None
     strict: bool = False
     jobs: int = 1
@@ -65,6 +68,7 @@ def make_plan(corpus: Corpus, claims: Mapping[str, Claim], settings: Settings) -
             f"--profile {name} matches no check that the adapter claims: its `hello` has "
             f"{', '.join(claims) or 'no known profile'}"
         )
+    unclaimed = _unclaimed_folders(corpus, claims, selected)
     for option, asked in _requests(corpus, settings):
         if all(skipped[check.name] == "not claimed" for check in asked):
             raise BadUsage(
@@ -88,7 +92,25 @@ def make_plan(corpus: Corpus, claims: Mapping[str, Claim], settings: Settings) -
         checks = [check for check in checks if check.name not in others]
     for check in checks:
         del skipped[check.name]
-    return Plan(checks, skipped, [*_left_out(own), *_idle_excludes(corpus, settings)], failed)
+    notes = [*_left_out(own), *unclaimed, *_idle_excludes(corpus, settings)]
+    return Plan(checks, skipped, notes, failed)
+
+
+def _unclaimed_folders(
+    corpus: Corpus, claims: Mapping[str, Claim], selected: list[Check]
+) -> list[str]:
+    """Notes on the selected profiles of `--spec` that are not claimed. One must be."""
+    profiles = {check.profile for check in selected}
+    asked = [suite for suite in corpus.folder_suites if suite.profile.name in profiles]
+    notes = [
+        f"{suite.spec.path}: the adapter does not claim the profile {suite.profile.name} in its "
+        "`hello`, so none of its checks can run."
+        for suite in asked
+        if suite.profile.name not in claims
+    ]
+    if notes and len(notes) == len(asked):
+        raise BadUsage(f"{notes[0]} To leave it out, name the others with --profile.")
+    return notes
 
 
 def _failed_among(

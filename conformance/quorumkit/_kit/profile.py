@@ -10,12 +10,22 @@ from types import ModuleType
 from typing import Any, Literal, Protocol, Self, TypeAlias
 
 from _quorumkit_common.errors import KitError
-from quorumkit._kit.errors import unknown
+from quorumkit._kit.errors import NoReference, unknown
 from quorumkit._kit.values import Choices, JsonPath, Result, Results, Step, Steps
 from quorumkit.figures import Figure
 
 Level: TypeAlias = Literal["MUST", "SHOULD"]
 Engine: TypeAlias = Callable[[Steps, Choices], Results]
+
+
+class PartialReference:
+    """A reference that answers under some claims only. This one does under none."""
+
+    def covers(self, features: frozenset[str], choices: Choices) -> bool:
+        return False
+
+    def __call__(self, steps: Steps, choices: Choices) -> Results:
+        raise NoReference("no reference has these features and choices; name one with --reference")
 
 
 class Run(Protocol):
@@ -60,10 +70,16 @@ class Operation:
 
 
 def misspelling(step: Step, operations: Mapping[str, Operation]) -> tuple[str, str] | None:
-    """The first key at which a step is not one of these operations, and a message."""
+    """The first key at which a step is not one of these operations, and a message.
+
+    A profile that declares no operation takes any.
+    """
     op = step.get("op")
     if op is None:
         return "op", "a step needs `op`"
+    if not operations:
+        is_named = type(op) is str and op
+        return _misplaced_check(step) if is_named else ("op", "`op` must name an operation")
     operation = operations.get(op) if type(op) is str else None
     if operation is None:
         return "op", unknown("operation", op, operations)
@@ -74,6 +90,19 @@ def misspelling(step: Step, operations: Mapping[str, Operation]) -> tuple[str, s
     for key in operation.required:
         if key not in step:
             return "op", f"`{op}` needs the field `{key}`"
+    return None
+
+
+def _misplaced_check(step: Step) -> tuple[str, str] | None:
+    """Where any field is taken, a check outside `checks` would be sent as one, and never judged."""
+    for key, part in (("expect", step), *step.items()):
+        for each in part if type(part) is list else [part]:
+            if (
+                isinstance(each, dict)
+                and "expect" in each
+                and each.keys() & {"check", "requirements"}
+            ):
+                return key, "a check belongs in a list under the step's `checks`"
     return None
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Se
 from functools import cached_property, partial
 from typing import Self, TypeAlias
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from _quorumkit_common import __version__
 from quorumkit._kit.cases import skipped
@@ -25,12 +25,14 @@ from quorumkit._kit.report.display import as_unicode, shortened
 from quorumkit._kit.report.grading import blocks, graded
 from quorumkit._kit.report.model import CheckReport, Report
 from quorumkit._kit.report.rerun import timeout_option
+from quorumkit._kit.report.wording import on_only_fixtures
 from quorumkit._kit.run_fixtures import run_fixtures
 from quorumkit._kit.run_generated import GeneratedChecks, GeneratedJob, Task
 from quorumkit._kit.session import Record, Session
 from quorumkit._kit.survey import Fixtures, Survey
 from quorumkit._kit.transports import Claim, Identity, Traits, Transport
-from quorumkit._kit.transports.secrets import hider
+from quorumkit._kit.transports.process import split_command
+from quorumkit._kit.transports.secrets import hider, shown_command
 
 _Tell: TypeAlias = Callable[[str, int], None]
 """Takes the string of a generated check that is under way, and the number of its cases so far."""
@@ -246,8 +248,14 @@ class Run:
 
         self.session.close()
         job = GeneratedJob(self.session.transport, self.settings, self.corpus.edition)
+        folders = {each.profile.name: each.profile.folder for each in self.corpus.folder_suites}
         tasks = [
-            Task(check.name, self.digests[check], self.judges[check.profile].claim)
+            Task(
+                check.name,
+                self.digests[check],
+                self.judges[check.profile].claim,
+                folders.get(check.profile),
+            )
             for check in checks
         ]
         # In order, a run stops at the same check whichever worker is the quickest.
@@ -285,6 +293,7 @@ def assemble(
     remarks: list[str],
 ) -> model.Report:
     notes = [*remarks, *claims.notes, *plan.notes, *transport.notes, *sorted(set(record.notes))]
+    folders = [each.profile.name for each in corpus.folder_suites]
     hide = hider(transport.traits.secrets)
 
     def short(said: object) -> str:
@@ -302,7 +311,10 @@ def assemble(
             )
             for name, claim in claims.by_profile.items()
         },
-        run=_run_settings(corpus, digest, settings, plan, transport.traits, claims.overrides),
+        run=replace(
+            _run_settings(corpus, digest, settings, plan, transport.traits, claims.overrides),
+            specs=[name for name in folders if name in claims.by_profile],
+        ),
         interrupted=interrupted,
         notes=list(map(as_unicode, notes + _giving_up(record.abandoned))),
         not_run=list(map(as_unicode, claims.not_run + sorted(record.not_run))),
@@ -312,7 +324,7 @@ def assemble(
         requirements=dict(_requirements(corpus, claims.by_profile)),
         specifications={name: corpus.suites[name].spec.markdown for name in claims.by_profile},
     )
-    return graded(report)
+    return graded(replace(report, notes=[*report.notes, *on_only_fixtures(report)]))
 
 
 def _requirements(
@@ -335,7 +347,9 @@ def _requirements(
                 level=requirement.level,
                 text=requirement.text,
                 lines=(requirement.line, requirement.last_line),
-                untested=is_whole and binds and id not in tested,
+                untested=(is_whole or bool(corpus.suites[name].folder))
+                and binds
+                and id not in tested,
             )
             yield id, entry
 
@@ -350,6 +364,8 @@ def _run_settings(
 ) -> model.RunSettings:
     base = ["quorumkit", "run", *traits.arguments, *_each("--fixtures", settings.fixtures)]
     base += _each("--spec", settings.specs)
+    base += _each("--reference", map(shown_command, map(split_command, settings.references)))
+    base += _each("--allow-python", settings.allowed)
     base += [] if corpus.built_in else ["--no-builtin"]
     base += _each("--feature", (override for override in overrides if "=" not in override))
     base += _each("--choice", (override for override in overrides if "=" in override))

@@ -3,8 +3,9 @@
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
+from pathlib import Path
 from random import Random
 from typing import NamedTuple, TypeAlias
 
@@ -14,13 +15,15 @@ from quorumkit._kit.collector import tune_for_scenarios
 from quorumkit._kit.corpus import generated_checks
 from quorumkit._kit.diagnose import Diagnosis
 from quorumkit._kit.editions import DRAWS
+from quorumkit._kit.errors import NoReference
 from quorumkit._kit.failures import FailedCase, Outcome
 from quorumkit._kit.judge import PASSED, Judge, Judgement
 from quorumkit._kit.oracles import InvariantOracle, ReferenceOracle, compare
-from quorumkit._kit.plan import Settings
+from quorumkit._kit.plan import Settings, in_words
 from quorumkit._kit.profile import Context, Invariant, Sweep
 from quorumkit._kit.session import GaveUp, Record, Session
-from quorumkit._kit.suites import Suites
+from quorumkit._kit.spec_code import SpecCode
+from quorumkit._kit.suites import Suite, Suites
 from quorumkit._kit.transports import Claim, Transport
 from quorumkit._kit.values import Steps
 
@@ -71,6 +74,12 @@ class GeneratedChecks:
         sample = session.transport.traits.sample
         seed: int | None = settings.seed
         if isinstance(check.generator, Sweep):
+            if not judge.has_reference:
+                claimed = ", ".join(in_words(judge.claim.features, judge.claim.choices))
+                raise NoReference(
+                    f"a sweep needs a reference{claimed and f' with {claimed}'}. "
+                    "Name one with --reference"
+                )
             diagnosis = Diagnosis(check, ReferenceOracle(judge, check.level), session.transport)
             attempts = _compared(swept(check, judge, context, sample), check, judge, session)
             seed = None if check.generator.exhaustive else seed
@@ -203,6 +212,8 @@ class Task(NamedTuple):
     check: str
     digests: list[str]
     claim: Claim
+    folder: Path | None = None
+    """That of a profile from `--spec`."""
 
 
 class Done(NamedTuple):
@@ -227,12 +238,18 @@ class GeneratedJob:
     def _suites(self) -> Suites:
         return Suites()
 
+    @cached_property
+    def _suite_in(self) -> Callable[[Path], Suite]:
+        return cache(SpecCode(self.settings).suite_in)
+
     def perform(self, task: Task, tell: Callable[[int], None]) -> Done:
-        session, suite = self._checks.session, self._suites[task.claim.profile]
+        session, profile, outcome = self._checks.session, task.claim.profile, None
         session.record = Record(abandoned=session.record.abandoned)
-        check = next(check for check in generated_checks(suite) if check.name == task.check)
-        judge = Judge.over(self.transport.traits, suite, task.claim)
-        outcome = self._checks.run(check, task.digests, judge, tell)
+        with session.containing(profile, repr(task.check)):
+            suite = self._suite_in(task.folder) if task.folder else self._suites[profile]
+            check = next(check for check in generated_checks(suite) if check.name == task.check)
+            judge = Judge.over(self.transport.traits, suite, task.claim)
+            outcome = self._checks.run(check, task.digests, judge, tell)
         return Done(outcome, session.record)
 
     def close(self) -> None:

@@ -13,7 +13,7 @@ from typing import Self
 from msgspec.structs import replace
 
 from _quorumkit_common.errors import KitError
-from quorumkit._kit.errors import AdapterDidNotStart
+from quorumkit._kit.errors import AdapterDidNotStart, BadUsage, mistake_in_spec_code
 from quorumkit._kit.suites import is_shipped
 from quorumkit._kit.transports import (
     STEPS_IN_A_TIME_OUT,
@@ -59,6 +59,16 @@ class GaveUp(KitError):
     """The adapter has crashed so often that the rest of a profile is not worth running."""
 
 
+def _mishap(profile: str, error: Exception) -> str:
+    if isinstance(error, BadUsage):
+        return str(error)
+    if mistake := mistake_in_spec_code(error):
+        return f"the profile {profile} has a mistake at {mistake}"
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    where = f"{Path(place.filename).name}:{place.lineno}"
+    return f"the profile {profile} raised {error!r:.300} at {where}"
+
+
 class Session:
     def __init__(self, transport: Transport, connection: Connection | None = None) -> None:
         self.transport = transport
@@ -89,11 +99,7 @@ class Session:
             if is_shipped(profile):
                 raise
             self.close()
-            place = traceback.extract_tb(error.__traceback__)[-1]
-            self.record.not_run.append(
-                f"{what}, since the profile {profile} raised {error!r:.300} "
-                f"at {Path(place.filename).name}:{place.lineno}."
-            )
+            self.record.not_run.append(f"{what}, since {_mishap(profile, error)}.")
 
     def run_one(self, claim: Claim, steps: Steps) -> Reply:
         (reply,) = self.run(claim, [steps])

@@ -6,6 +6,7 @@ A requirement is a list item that begins ``- **THR-18** (MUST; feature `validati
 import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 
 from markdown_it import MarkdownIt
@@ -19,6 +20,8 @@ from quorumkit._kit.values import Choices
 _BLOCKS = MarkdownIt("zero").enable(["list", "fence", "heading"]).disable("inline")
 _START = re.compile(r"[-*+]\s+\*\*([A-Z][A-Z0-9]*-[0-9]+)\*\*(.*)")
 _LOOK_ALIKE = re.compile(r"[^A-Za-z]*[A-Z][A-Z0-9]*-[0-9]+\W*\((MUST|SHOULD)")
+_HEADING = re.compile(r"Profile\s+`([^`]*)`.*")
+_NAME = re.compile(r"[a-z][a-z0-9]*([-_][a-z0-9]+)*")
 _TAG = re.compile(r"\s*\((MUST|SHOULD)(;[^()]*)?\)(.*)", re.DOTALL)
 _FEATURES = re.compile(r"features? (`[\w-]+`(, `[\w-]+`)*)")
 _CHOICE = re.compile(r"choice `([\w-]+): ([\w-]+)`")
@@ -42,6 +45,26 @@ class Spec(Struct, frozen=True, dict=True):
     def requirements(self) -> Mapping[str, Requirement]:
         """They are read when first needed, since a rerun needs those of one profile only."""
         return requirements_in(self.markdown, self.path)
+
+    @property
+    def code_words(self) -> set[str]:
+        """The words that it sets as code."""
+        return set(re.findall(r"[\w-]{2,}", " ".join(re.findall(r"`([^`\n]+)`", self.markdown))))
+
+
+def profile_name(markdown: str, path: Path) -> tuple[str, int]:
+    """The name in the first heading, and its line. Raises `FileProblem`."""
+    wanted = "the first heading must name the profile, as in: # Profile `my-name`"
+    for opening, inline in pairwise(_BLOCKS.parse(markdown)):
+        if opening.type == "heading_open" and opening.map:
+            line = opening.map[0] + 1
+            if not (found := _HEADING.fullmatch(inline.content)):
+                raise FileProblem(path, line, wanted)
+            if not _NAME.fullmatch(found[1]):
+                cause = "a profile's name is lower-case words joined by hyphens"
+                raise FileProblem(path, line, f"{cause}, not {found[1]!r:.80}")
+            return found[1], line
+    raise FileProblem(path, 1, wanted)
 
 
 def read_spec(path: Path) -> Spec:

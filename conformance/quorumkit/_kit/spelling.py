@@ -8,7 +8,8 @@ from typing import Any, TypeAlias
 
 from _quorumkit_common.yamlfile import Located
 from quorumkit._kit.errors import likeness, nearest, unknown
-from quorumkit._kit.profile import Operation
+from quorumkit._kit.profile import Operation, misspelling
+from quorumkit._kit.values import without
 
 Note: TypeAlias = Callable[[int, str], None]
 """Takes the line of a problem, and its cause."""
@@ -42,6 +43,9 @@ def respelt_step(
 ) -> tuple[Located, bool]:
     """Notes all that is misspelt or missing. It also says whether the step is now as meant."""
     step = written
+    if not operations and (problem := misspelling(without(step, "checks"), operations)):
+        note(step.line_of(problem[0]), problem[1])
+        return _renamed(step, {"checks": "checks"}), False
     if "op" not in step:
         for key in meanings(step, ["op"]):
             note(step.line_of(key), unknown("key of a step:", key, ["op"]))

@@ -3,14 +3,39 @@
 from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
+from shlex import quote
 
 from msgspec import Struct
 
 from quorumkit._kit.classify import Classifier
 from quorumkit._kit.errors import BadUsage, unknown
-from quorumkit._kit.profile import Profile, Scope, Unspecified, misspelling
+from quorumkit._kit.profile import PartialReference, Profile, Scope, Unspecified, misspelling
 from quorumkit._kit.spec import Spec, read_spec
 from quorumkit._kit.values import Choices, Results, Steps, replaced
+
+
+class Folder(Struct, frozen=True):
+    """What is known of a profile that comes from `--spec`, and is not installed."""
+
+    unread: Path | None = None
+    """Its Python file, if the user has not allowed it to run."""
+    code_digest: str = ""
+    """Of its Python files, if they ran."""
+    places: Mapping[str, tuple[Path, int | None]] = {}
+    """Where each generated check is declared."""
+    foreign: tuple[Path, ...] = ()
+    """Its YAML and JSON files that are no fixtures."""
+
+    @property
+    def unread_checks(self) -> str:
+        """Names the checks that cannot run, and says how to allow them."""
+        return (
+            f"the checks in {self.unread}, which is code. If you trust it, add "
+            f"--allow-python {quote(str(self.unread.parent))}"
+            if self.unread
+            else ""
+        )
 
 
 class Suite(Struct, frozen=True):
@@ -18,6 +43,17 @@ class Suite(Struct, frozen=True):
 
     profile: Profile
     spec: Spec
+    folder: Folder | None = None
+
+    def has_reference(self, features: frozenset[str], choices: Choices) -> bool:
+        """Whether `expected_results` can be asked for, under a value for every choice."""
+        reference = self.profile.reference
+        return not isinstance(reference, PartialReference) or reference.covers(features, choices)
+
+    @property
+    def has_whole_reference(self) -> bool:
+        """Whether it has one for every claim."""
+        return not isinstance(self.profile.reference, PartialReference)
 
     def choice_problem(self, name: str, value: object) -> str | None:
         """A message, if the profile has no such choice or the choice has no such value."""

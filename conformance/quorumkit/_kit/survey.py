@@ -49,12 +49,9 @@ class Fixtures:
         ]
 
     def expected(self, scenario: Scenario) -> Results:
-        """The reference's results, or none for a user's fixture that is not specified."""
+        """The reference's results, or none where they are not known."""
         if scenario not in self._expected:
-            is_specified = self.judge.level_of(scenario.steps)
-            self._expected[scenario] = (
-                self.judge.expected_results(scenario.steps) if is_specified else []
-            )
+            self._expected[scenario] = self.judge.known_results(scenario.steps)
         return self._expected[scenario]
 
     def terms(self, assertion: Assertion) -> set[Trait]:

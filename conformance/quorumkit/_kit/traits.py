@@ -25,8 +25,7 @@ class Vocabulary:
     """The words that a specification sets as code. Any other text in a scenario is just a name."""
 
     def __init__(self, spec: Spec) -> None:
-        code = " ".join(re.findall(r"`([^`\n]+)`", spec.markdown))
-        self._words = set(re.findall(r"[\w-]{2,}", code.lower()))
+        self._words = set(map(str.lower, spec.code_words))
         # Many fixtures check several steps of one scenario. Holding a step keeps its id unique.
         self._described: dict[int, tuple[Step, set[Trait], set[Trait]]] = {}
 

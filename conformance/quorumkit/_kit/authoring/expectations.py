@@ -109,13 +109,14 @@ def contradiction(
     options = narrowed(suite.profile.choices, check.choices)
     disagreement = partial(_disagreement, assertion, steps, suite)
     outcomes = list(branches(options, partial(disagreement, check.features)))
+    outcomes = [each for each in outcomes if suite.has_reference(check.features, each[0])]
     choices, found = next((each for each in outcomes if each[1]), ({}, None))
     if found is None:
         return None
     if not all(each for _, each in outcomes):
         advice = "name the choice that matters in `choices`"
         return Contradiction(f"{found.cause} under {open_choices(choices, check)}; {advice}")
-    for feature in suite.profile.features:
+    for feature in suite.profile.features if suite.has_whole_reference else ():
         if not disagreement(check.features | {feature}, defaults(options)):
             advice = f"the scenario needs `{feature}` among its `features`"
             return Contradiction(f"{found.cause}; {advice}")
@@ -127,6 +128,8 @@ def _disagreement(
 ) -> Contradiction | None:
     """Describes a right result that the assertion would not accept, if there is one."""
     judge = Judge(suite, Claim(suite.profile.name, features, choices))
+    if not judge.has_reference:
+        return None
     *earlier, last = judge.expected_results(steps)[: assertion.step + 1]
     right = each_right_value(last)
     found = [judge.assertion(assertion, [*earlier, result]).difference for result in right]

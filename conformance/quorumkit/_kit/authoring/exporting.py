@@ -164,7 +164,8 @@ class Export:
         suite, claimed = self._corpus.suites.get(profile), report.claims.get(profile)
         if suite is None or claimed is None:
             cause = f"has failures of the profile {profile!r}, which is not installed or claimed"
-            raise FileProblem(path, None, f"{cause}; name the others with --profile")
+            remedy = "name its folder with --spec, or " if profile in report.run.specs else ""
+            raise FileProblem(path, None, f"{cause}; {remedy}name the others with --profile")
         for name, value in claimed.choices.items():
             if problem := suite.choice_problem(name, value):
                 raise FileProblem(path, None, f"has an {problem}")
@@ -176,7 +177,7 @@ class Export:
     def _vector(self, steps: Steps, title: str, origins: list[Origin], judge: Judge) -> Vector:
         level, operations = judge.level_of(steps), judge.suite.profile.operations
         is_binding = level != "SHOULD" and any(origin.level == "MUST" for origin in origins)
-        results = zip(steps, judge.expected_results(steps), strict=True) if level else ()
+        results = zip(steps, judge.known_results(steps), strict=False)
         vector = Vector(
             id=next(self._ids),
             profile=judge.claim.profile,
@@ -191,6 +192,14 @@ class Export:
         )
         if not level:
             self._note_no_expected(vector, "its input is unspecified, or needs another feature")
+        elif not judge.has_reference:
+            note = (
+                f"the lines of {vector.profile} have no `expected`, for want of a --reference with "
+                "their features and choices; what a fixture expects is under `checks`"
+            )
+            self.notes += [] if note in self.notes else [note]
+        elif not vector.expected:
+            self._note_no_expected(vector, "the reference does not answer it")
         return vector
 
     def _note_no_expected(self, vector: Vector, why: str) -> None:

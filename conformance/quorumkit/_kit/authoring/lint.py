@@ -18,13 +18,13 @@ from quorumkit._kit.checks import Assertion, Check, Scenario
 from quorumkit._kit.choices import branches, narrowed
 from quorumkit._kit.corpus import Corpus
 from quorumkit._kit.editions import read_lock
-from quorumkit._kit.errors import unknown
+from quorumkit._kit.errors import NoReference, unknown
 from quorumkit._kit.fixtures import Draft
 from quorumkit._kit.profile import Level, Operation, Scope, Unspecified
 from quorumkit._kit.report.display import as_written, brief
 from quorumkit._kit.steps import StepTypes, is_of_type
 from quorumkit._kit.suites import Suite
-from quorumkit._kit.values import ABSENT, Choices, Step, Steps
+from quorumkit._kit.values import ABSENT, Choices, Results, Step, Steps
 
 
 class Remark(NamedTuple):
@@ -88,9 +88,12 @@ class _Examination:
 
     def remarks(self) -> Iterator[Remark]:
         yield from self._on_types()
-        for check in self._draft.checks:
-            yield from self._on_check(check)
-        yield from self._on_set_up()
+        try:
+            for check in self._draft.checks:
+                yield from self._on_check(check)
+            yield from self._on_set_up()
+        except NoReference as error:
+            yield from self._problems([(self._scenario.step_lines[0], str(error))])
 
     def _problems(self, found: Iterable[tuple[int, str]]) -> Iterator[Remark]:
         return (Remark(self._scenario.path, line, cause) for line, cause in found)
@@ -235,10 +238,14 @@ class _Examination:
             return
         features = checks[0].features | self._reach(checks[0]).scope.features
         options = narrowed(self._suite.profile.choices, checks[0].choices)
-        reference = partial(self._suite.expected_results, steps, features)
-        runs = [results for _, results in branches(options, reference)]
+
+        def reference(choices: Choices) -> Results:
+            is_known = self._suite.has_reference(features, choices)
+            return self._suite.expected_results(steps, features, choices) if is_known else []
+
+        runs = [results for _, results in branches(options, reference) if results]
         warned: list[Step] = []
-        for index, step in enumerate(steps):
+        for index, step in enumerate(steps if runs else ()):
             if index in self._checked or not all("error" in results[index] for results in runs):
                 continue
             if not any(_may_follow_from(earlier, step) for earlier in warned):

@@ -29,7 +29,9 @@ def save_failures(report: Report, judges: Mapping[str, Judge], folder: Path) -> 
                 :8
             ]
             path = folder / f"{failure.requirements[0].lower()}-{tag}.yaml"
-            if path not in written:
+            if not judges[check.profile].known_results(failure.steps):
+                yield printable(f"Not saved: {name!r}, since no reference says what to expect")
+            elif path not in written:
                 written.add(path)
                 scenarios = _scenarios(failure, name, tag, judges[check.profile])
                 document = {"format": 1, "profile": check.profile, "scenarios": scenarios}

@@ -13,6 +13,7 @@ from quorumkit._kit.report.storage import write_whole
 from quorumkit._kit.suites import Suite
 
 _PROFILE = EXAMPLES / "weighted-profile"
+_PLAIN_PROFILE = EXAMPLES / "review-spec"
 _FIXTURE_HEADER = """\
 # Change the steps, and work out `expect` from the specification. Give the check a string that says
 # what must hold, and name under `requirements` the ones that it tests.
@@ -24,6 +25,8 @@ def fixture_files(path: Path, suite: Suite) -> dict[Path, str]:
     name = suite.profile.name
     checks = load_corpus(suites={name: suite}).checks.values()
     model = min((check for check in checks if check.assertions), key=_intricacy, default=None)
+    if model is None and suite.folder:
+        return {path: _FIXTURE_HEADER + yaml_for_people(_skeleton(suite), compact=True)}
     if model is None:
         raise BadUsage(f"the profile {name} has no fixture to start from")
     assertion = model.assertions[0]
@@ -45,6 +48,24 @@ def fixture_files(path: Path, suite: Suite) -> dict[Path, str]:
     return {path: _FIXTURE_HEADER + yaml_for_people(document, compact=True)}
 
 
+def _skeleton(suite: Suite) -> dict[str, object]:
+    """The first fixture of a specification, whose operations the kit does not know."""
+    first = next(iter(suite.spec.requirements.values()))
+    check = {
+        "check": "say here what must hold",
+        "protects": "Say here which mistake this catches",
+        "requirements": [first.id],
+        "expect": {"key": "value"},
+    }
+    needs = {"features": sorted(first.features), "choices": first.choices}
+    scenario = {
+        "title": "A first scenario",
+        **{key: value for key, value in needs.items() if value},
+        "steps": [{"op": next(iter(suite.profile.operations), "operation"), "checks": [check]}],
+    }
+    return {"format": 1, "profile": suite.profile.name, "scenarios": [scenario]}
+
+
 def _intricacy(check: Check) -> tuple[bool, bool, bool, int]:
     assertion = check.assertions[0]
     written = str((assertion.scenario.steps, assertion.expect))
@@ -55,25 +76,43 @@ def _intricacy(check: Check) -> tuple[bool, bool, bool, int]:
 
 def profile_files(name: str, folder: Path, taken: Mapping[str, Suite]) -> dict[Path, str]:
     """The example profile under another name, with ids and check strings of its own."""
-    if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", name):
-        raise BadUsage(f"a profile's name is lower-case words joined by hyphens, not {name!r}")
-    if name in taken:
-        raise BadUsage(f"a profile named {name!r} is installed already")
+    _require_free(name, taken)
     renames = {
         r"quorumkit_weighted": f"quorumkit_{name.replace('-', '_')}",
         r"\bweighted\b(?! voting)": name,
         r"\bWGT-": f"{name.replace('-', '').upper()}-",
         r'(- check: |^@\w+\(\n *")': rf"\g<1>in {name}, ",
     }
+    return _copy(_PROFILE, folder, renames)
 
+
+def plain_profile_files(name: str, folder: Path, taken: Mapping[str, Suite]) -> dict[Path, str]:
+    """The example of a folder for `--spec`, under another name and with ids of its own."""
+    _require_free(name, taken)
+    renames = {
+        r'(?<=[`"])review(?=[`"])': name,
+        r"^profile: review$": yaml_for_people({"profile": name}, compact=True).strip(),
+        r"\bREVIEW-": f"{name.replace('-', '').upper()}-",
+    }
+    return _copy(_PLAIN_PROFILE, folder, renames)
+
+
+def _require_free(name: str, taken: Mapping[str, Suite]) -> None:
+    if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", name):
+        raise BadUsage(f"a profile's name is lower-case words joined by hyphens, not {name!r}")
+    if name in taken:
+        raise BadUsage(f"a profile named {name!r} is installed already")
+
+
+def _copy(example: Path, folder: Path, renames: Mapping[str, str]) -> dict[Path, str]:
     def renamed(text: str) -> str:
         for pattern, replacement in renames.items():
             text = re.sub(pattern, replacement, text, flags=re.MULTILINE)
         return text
 
-    sources = [path for path in sorted(_PROFILE.rglob("*.*")) if "__pycache__" not in path.parts]
+    sources = [path for path in sorted(example.rglob("*.*")) if "__pycache__" not in path.parts]
     return {
-        folder / renamed(path.relative_to(_PROFILE).as_posix()): renamed(path.read_text("utf-8"))
+        folder / renamed(path.relative_to(example).as_posix()): renamed(path.read_text("utf-8"))
         for path in sources
     }
 

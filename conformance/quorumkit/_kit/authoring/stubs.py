@@ -199,8 +199,10 @@ def _accepted_steps(suite: Suite) -> Mapping[str, list[_Answered]]:
     scenarios = dict.fromkeys(each.scenario for check in checks for each in check.assertions)
     found: dict[str, list[_Answered]] = {op: [] for op in suite.profile.operations}
     for steps in (each.steps for each in scenarios if judge.level_of(each.steps) == "MUST"):
-        results = suite.profile.reference(steps, judge.claim.choices)
-        for step, result in zip(steps, results, strict=True):
+        is_whole = suite.has_whole_reference
+        reference = suite.profile.reference
+        results = reference(steps, judge.claim.choices) if is_whole else judge.known_results(steps)
+        for step, result in zip(steps, results, strict=False):
             if "error" not in result:
                 found[step["op"]].append((step, result))
     return found

@@ -75,6 +75,15 @@ def wrong_parts(step: Step, expected: Result, result: Result, judge: Judge) -> l
     return list(differences(shown, result, judge.suite.profile.operations[step["op"]].result))
 
 
+def _as_refusal(difference: Difference, result: Result) -> Difference:
+    """A fixture's difference in the form that `wrong_parts` gives to a wrong refusal."""
+    is_whole = not difference.path and isinstance(difference.expected, dict)
+    expected = difference.expected.get("error") if is_whole else None
+    if expected is None and "error" not in result:
+        return difference
+    return Difference(("error",), expected, result.get("error"))
+
+
 class Sighter:
     """Finds the sightings of one implementation in one profile."""
 
@@ -86,11 +95,18 @@ class Sighter:
     def in_fixtures(self, rows: Iterable[Row]) -> list[Sighting]:
         """One sighting for all the rows that go back to the same step of the same scenario."""
         found: dict[object, tuple[FailedCase, Sequence[Difference], list[Row]]] = {}
+        rows = list(rows)
+        first_of = {
+            each.scenario: each for _, each in sorted(rows, key=lambda row: -row.assertion.step)
+        }
         for row in rows:
             scenario = row.assertion.scenario
             reply = self._survey.replies[scenario]
             if not isinstance(reply, Crash):
-                judged = self._judge.assertion(row.assertion, reply)
+                # With no reference, the first wrong answer that is known is that of a fixture.
+                first = first_of[scenario]
+                follows = not self._judge.has_reference and first.step < row.assertion.step
+                judged = self._judge.assertion(first if follows else row.assertion, reply)
                 case = FailedCase.of(
                     scenario.steps, self._fixtures.expected(scenario), reply, judged
                 )
@@ -114,6 +130,8 @@ class Sighter:
     def _origin(self, case: FailedCase) -> tuple[FailedCase, Sequence[Difference]]:
         """Cuts a case at its first step that differs from the reference."""
         own = [case.difference] if case.difference else []
+        if own and not case.expected:
+            return case, [_as_refusal(own[0], case.results[-1])]
         constant = self._constant_errors - {last_key(each.path) for each in own}
         for index, wrong in self._wrong_steps(case.steps, case.expected or [], case.results):
             if wrong := [each for each in wrong if last_key(each.path) not in constant]:

@@ -14,7 +14,8 @@ from quorumkit._kit.causes.likeness import Likeness
 from quorumkit._kit.causes.lookalikes import Catalogue
 from quorumkit._kit.causes.sightings import Sighter, Sighting, wrong_parts
 from quorumkit._kit.failures import FailedCase, Finding
-from quorumkit._kit.profile import Fault
+from quorumkit._kit.matching import select
+from quorumkit._kit.profile import Fault, Shape
 from quorumkit._kit.report.model import Cause, CheckReport
 from quorumkit._kit.session import GaveUp, Session
 from quorumkit._kit.survey import Survey
@@ -162,7 +163,12 @@ class Tracer:
 
     def _differs(self, case: FailedCase, result: Result) -> bool:
         if not case.expected:
-            return False
+            # Other keys may hold anything, such as a time.
+            paths = [("error",), case.difference.path if case.difference else ()]
+            return any(
+                select(result, path, Shape())[0] != select(case.results[-1], path, Shape())[0]
+                for path in filter(None, paths)
+            )
         step, expected = case.steps[-1], case.expected[-1]
         before, now = (
             wrong_parts(step, expected, r, self._judge) for r in (case.results[-1], result)

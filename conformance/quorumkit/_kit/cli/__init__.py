@@ -72,12 +72,17 @@ class _Commands(click.Group):
 def _exit_status_for(error: Exception) -> int:
     import traceback
 
+    from quorumkit._kit.errors import mistake_in_spec_code
+
     if isinstance(error, KitError) and error.exit_status != KIT_BUG:
         complain(str(error))
         return error.exit_status
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         discard_output()
         complain(f"{error.filename or 'standard output'} cannot be written: {error.strerror}")
+        return BAD_USAGE
+    if mistake := mistake_in_spec_code(error):
+        complain(str(mistake))
         return BAD_USAGE
     details = "".join(traceback.format_exception(error))
     complain(

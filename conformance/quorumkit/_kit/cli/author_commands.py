@@ -18,12 +18,12 @@ from quorumkit._kit.cli.options import (
     edition_option,
     is_adapter_on_command_line,
     pass_options,
-    project_settings,
     selection_options,
     spec_options,
 )
 
 if TYPE_CHECKING:
+    from quorumkit._kit.corpus import Corpus
     from quorumkit._kit.suites import Suite
 
 
@@ -141,7 +141,7 @@ def _refuse_beside_failures(*names: str) -> None:
             raise click.UsageError(f"--{name} does not go with --failures: the report settles it")
 
 
-@click.command("lint")
+@click.command("lint", cls=Configured)
 @click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @spec_options
 @click.option(
@@ -150,27 +150,35 @@ def _refuse_beside_failures(*names: str) -> None:
     help="For a commit hook: pass over the files that are no fixtures, and compare check strings "
     "with those of the project's other fixture files.",
 )
-def lint_files(paths: tuple[Path, ...], spec: tuple[Path, ...], changed: bool) -> None:
+@pass_options
+def lint_files(options: Options, paths: tuple[Path, ...], changed: bool) -> None:
     """Find every problem in fixture files, and exit 1 if there is one. A warning is no problem.
 
-    With no path, it reads the fixtures that the project's settings name, or else the built-in ones.
+    With no path and no --spec, it reads those that the project's settings name, or else the
+    built-in ones.
     """
     from quorumkit._kit.authoring.hook import remarks_on_changed
     from quorumkit._kit.authoring.lint import remarks
-    from quorumkit._kit.corpus import load_corpus
+    from quorumkit._kit.authoring.lint_folders import folder_notes, folder_remarks
+    from quorumkit._kit.cli.running import loaded
     from quorumkit._kit.report.display import printable
     from quorumkit._kit.report.wording import counted
 
-    settings = project_settings() if changed or not (paths or spec) else {}
-    named, specs = (tuple(map(Path, settings.get(key, ()))) for key in ("fixtures", "spec"))
+    def load(fixtures: Sequence[Path], specs: Sequence[Path]) -> "Corpus":
+        given = options._replace(fixtures=fixtures, spec=specs, no_builtin=bool(fixtures or specs))
+        return loaded(given, tolerant=True)
+
+    context = click.get_current_context()
+    named = tuple(map(Path, (context.default_map or {}).get("fixtures", ())))
     if changed:
-        found = remarks_on_changed(paths, named, (*spec, *specs))
+        found = remarks_on_changed(paths, named, options.spec, load)
         say(printable(str(remark)) for remark in found)
         raise click.exceptions.Exit(int(not all(remark.is_warning for remark in found)))
-    paths, spec = paths or named, spec or specs
-    corpus = load_corpus(paths, specs=spec, built_in=not (paths or spec), tolerant=True)
-    found = remarks(corpus)
-    lines = [*map(str, found), *"\n".join(corpus.broken.values()).splitlines()]
+    is_spec_typed = context.get_parameter_source("spec") is click.core.ParameterSource.COMMANDLINE
+    corpus = load(paths if paths or is_spec_typed else named, options.spec)
+    found = [*remarks(corpus), *folder_remarks(corpus)]
+    lines = [*folder_notes(corpus), *map(str, found)]
+    lines += "\n".join(corpus.broken.values()).splitlines()
     is_right = not corpus.broken and all(remark.is_warning for remark in found)
     if is_right:
         checks = counted(sum(each.kind == "fixture" for each in corpus.checks.values()), "check")
@@ -188,16 +196,24 @@ def new() -> None:
     """Start a fixture, an adapter or a profile that runs as it is."""
 
 
-@new.command()
-@click.argument("path", type=_PATH, default="fixture.yaml")
-@click.option("--profile", default="threshold", show_default=True, metavar="NAME")
-def fixture(path: Path, profile: str) -> None:
-    """Write a fixture file."""
+@new.command(cls=Configured)
+@click.argument("path", type=_PATH, required=False)
+@click.option("--profile", "name", metavar="NAME", help="[default: that of --spec, or threshold]")
+@spec_options
+@pass_options
+def fixture(options: Options, path: Path | None, name: str | None) -> None:
+    """Write a fixture file, by default `fixture.yaml` here or in the folder of --spec."""
     from quorumkit._kit.authoring.scaffolds import fixture_files
 
-    suite = _suite(profile)
+    suite = _suite(name, options, may_be_empty=True) or _installed("threshold")
+    path = path or (suite.profile.folder if suite.folder else Path()) / "fixture.yaml"
     if path.suffix not in (".yaml", ".yml"):
         path = path / "fixture.yaml" if path.is_dir() else path.with_name(f"{path.name}.yaml")
+    if suite.folder:
+        is_inside = path.resolve().is_relative_to(suite.profile.folder.resolve())
+        lint = ["quorumkit", "lint", *_spec_words(suite)]
+        _create(fixture_files(path, suite), lint if is_inside else [*lint, str(path)])
+        return
     _create(
         fixture_files(path, suite),
         ["quorumkit", "lint", str(path)],
@@ -205,30 +221,31 @@ def fixture(path: Path, profile: str) -> None:
     )
 
 
-@new.command()
+@new.command(cls=Configured)
 @click.argument("path", type=_PATH, required=False)
-@click.option("--profile", metavar="NAME", help="Write a stub for this profile.")
+@click.option("--profile", "name", metavar="NAME", help="Write a stub for this profile.")
+@spec_options
 @click.option(
     "--language",
     type=click.Choice(["python", "javascript", "go"]),
     help="By default, what the ending of PATH says, or else Python.",
 )
-def adapter(path: Path | None, profile: str | None, language: str | None) -> None:
+@pass_options
+def adapter(options: Options, path: Path | None, name: str | None, language: str | None) -> None:
     """Write an adapter that needs nothing but its language, to be pointed at your own code.
 
-    With --profile it is a stub, with a function to fill in for each operation. Without, it is a
-    finished adapter that conforms to `threshold`.
+    With --profile or --spec it is a stub, with a function to fill in for each operation. Without,
+    it is a finished adapter that conforms to `threshold`.
     """
     from quorumkit._kit.authoring.adapters import AdapterFile
 
     file = AdapterFile.named(path, language)
-    if profile is None:
+    if (suite := _suite(name, options)) is None:
         _create({file.path: file.finished()}, file.command(is_stub=False))
         return
-    suite = _suite(profile)
     _create(
         {file.path: file.stub(suite)},
-        file.command(is_stub=True),
+        [*file.command(is_stub=True), *_spec_words(suite)],
         notes=[
             f"Fill in each function that is marked TODO, from {suite.spec.path}",
             "Until then, the verdict is `partial`.",
@@ -239,12 +256,24 @@ def adapter(path: Path | None, profile: str | None, language: str | None) -> Non
 @new.command()
 @click.argument("name")
 @click.argument("folder", type=_PATH, required=False)
-def profile(name: str, folder: Path | None) -> None:
-    """Write an installable package with a profile of your own, by default in the folder NAME."""
-    from quorumkit._kit.authoring.scaffolds import profile_files
+@click.option("--plain", is_flag=True, help="Write a folder for --spec, with nothing to install.")
+def profile(name: str, folder: Path | None, plain: bool) -> None:
+    """Write a profile of your own, by default in the folder NAME.
+
+    It is an installable package. With --plain it is a specification, fixtures and two adapters.
+    """
+    from quorumkit._kit.authoring.scaffolds import plain_profile_files, profile_files
     from quorumkit._kit.suites import Suites
 
     folder = folder or Path(name)
+    if plain:
+        adapter = shlex.join(["python3", str(folder / "adapter.py")])
+        _create(
+            plain_profile_files(name, folder, Suites()),
+            ["quorumkit", "lint", "--spec", str(folder)],
+            ["quorumkit", "run", "--spec", str(folder), "--exec", adapter],
+        )
+        return
     _create(
         profile_files(name, folder, Suites()),
         ["pip", "install", "-e", str(folder) if folder.is_absolute() else f"./{folder}"],
@@ -252,7 +281,35 @@ def profile(name: str, folder: Path | None) -> None:
     )
 
 
-def _suite(profile: str) -> "Suite":
+def _suite(name: str | None, options: Options, *, may_be_empty: bool = False) -> "Suite | None":
+    """The profile of that name, or else the only one of `--spec`, if there is any."""
+    from quorumkit._kit.cli.running import loaded
+    from quorumkit._kit.errors import BadFiles, BadUsage
+
+    folders = {}
+    if options.spec:
+        corpus = loaded(options._replace(no_builtin=True), tolerant=True)
+        folders = {suite.profile.name: suite for suite in corpus.folder_suites}
+        # That a folder has no fixture is a problem of the folder itself.
+        empty = [suite.profile.folder for suite in folders.values() if may_be_empty]
+        if problems := [each for each in corpus.problems if each.path not in empty]:
+            raise BadFiles(problems)
+    if name is not None:
+        return folders.get(name) or _installed(name)
+    if len(folders) > 1:
+        raise BadUsage(f"say with --profile which is meant: {' or '.join(folders)}")
+    return next(iter(folders.values()), None)
+
+
+def _spec_words(suite: "Suite") -> list[str]:
+    """The options that load this profile again, apart from its reference."""
+    if suite.folder is None:
+        return []
+    folder = str(suite.profile.folder)
+    return ["--spec", folder, *(["--allow-python", folder] if suite.folder.code_digest else [])]
+
+
+def _installed(profile: str) -> "Suite":
     from quorumkit._kit.errors import BadUsage, unknown
     from quorumkit._kit.suites import Suites
 
@@ -277,6 +334,7 @@ def _create(
 @click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @click.option("--check", multiple=True, metavar="TEXT", help="Only this check of those files.")
 @adapter_options
+@spec_options
 @pass_options
 def catches(options: Options, paths: tuple[Path, ...]) -> None:
     """Show which faulty adapters some fixtures catch, and which of them are new.
@@ -292,7 +350,7 @@ def catches(options: Options, paths: tuple[Path, ...]) -> None:
     from quorumkit._kit.cli.running import corpus_from, settings_from, transport_from
     from quorumkit._kit.errors import BadFiles, BadUsage
 
-    corpus, check = corpus_from(Options(fixtures=paths)), options.check
+    corpus, check = corpus_from(options._replace(fixtures=paths)), options.check
     roots = [path.resolve() for path in paths]
     checks = [
         each
@@ -322,7 +380,9 @@ def catches(options: Options, paths: tuple[Path, ...]) -> None:
 
 @click.command("schema")
 @click.argument("kind", type=click.Choice(["fixture", "report", "export"]))
-def schema(kind: str) -> None:
+@spec_options
+@pass_options
+def schema(options: Options, kind: str) -> None:
     """Print the JSON Schema of fixture files, of reports, or of a line of `export`."""
     import json
 
@@ -330,7 +390,7 @@ def schema(kind: str) -> None:
     from quorumkit._kit.cli.running import corpus_from
 
     if kind == "fixture":
-        document = fixture_schema(corpus_from(Options()).suites)
+        document = fixture_schema(corpus_from(options).suites)
     else:
         document = report_schema() if kind == "report" else export_schema()
     write_out(json.dumps(document, indent=1) + "\n")

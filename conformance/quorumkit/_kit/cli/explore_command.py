@@ -14,11 +14,13 @@ from quorumkit._kit.cli.options import (
     not_nan,
     pass_options,
     report_option,
+    spec_options,
 )
 
 
 @click.command("explore", cls=Configured)
 @adapter_options
+@spec_options
 @click.option(
     "--seconds",
     type=click.FloatRange(0, 10**7, min_open=True),

@@ -2,12 +2,13 @@
 
 import functools
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self, TypeAlias, TypeVar
 
 import click
 
+from quorumkit._kit.cli.console import complain
 from quorumkit.profiles import COMMAND_OPTIONS
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -16,6 +17,7 @@ _Decorator: TypeAlias = Callable[[Any], Any]
 DEFAULT_TIMEOUT = 10.0
 ADAPTER_FLAGS = ("exec", "python", "url", *COMMAND_OPTIONS)
 _ADAPTER_PARAMETERS = {flag.replace("-", "_"): flag for flag in ADAPTER_FLAGS}
+_RUNNING_CODE = (*_ADAPTER_PARAMETERS, "reference", "allow_python")
 
 
 class Options(NamedTuple):
@@ -35,6 +37,8 @@ class Options(NamedTuple):
     exclude: Sequence[str] = ()
     fixtures: Sequence[Path] = ()
     spec: Sequence[Path] = ()
+    reference: Sequence[str] = ()
+    allow_python: Sequence[Path] = ()
     no_builtin: bool = False
     edition: int | None = None
     depth: Literal["fixtures", "standard", "deep"] = "standard"
@@ -100,7 +104,31 @@ class Configured(click.Command):
             for name in (*_ADAPTER_PARAMETERS, "header"):
                 if ctx.get_parameter_source(name) is click.core.ParameterSource.DEFAULT_MAP:
                     del ctx.params[name]
+        configured = {
+            name
+            for name, value in ctx.params.items()
+            if value and ctx.get_parameter_source(name) is click.core.ParameterSource.DEFAULT_MAP
+        }
+        folders = (*ctx.params.get("spec", ()), *(ctx.default_map or {}).get("spec", ()))
+        for name in _untrusted_settings(configured, map(Path, folders)):
+            del ctx.params[name]
         return rest
+
+
+def _untrusted_settings(names: Collection[str], specs: Iterable[Path]) -> list[str]:
+    """Those of these settings that run code, if the settings file is in a specification's folder.
+
+    Such a file came with the specification, and is not the user's own. It says so.
+    """
+    folder = next((each for each in specs if Path.cwd().is_relative_to(each.resolve())), None)
+    found = [name for name in _RUNNING_CODE if name in names] if folder else []
+    if found:
+        flags = ", ".join(f"--{name.replace('_', '-')}" for name in found)
+        complain(
+            f"the settings file is inside the folder of a specification ({folder}), so it cannot "
+            f"name code to run. Not used: {flags}. If you trust it, give that on the command line."
+        )
+    return found
 
 
 def _configure(ctx: click.Context, _: click.Parameter, no_config: bool) -> bool:
@@ -187,6 +215,19 @@ spec_options = _together(
         type=click.Path(path_type=Path),
         metavar="DIR",
         help="A folder with a spec.md of your own, and its fixtures.",
+    ),
+    click.option(
+        "--reference",
+        multiple=True,
+        metavar="CMD",
+        help="An adapter process that is the reference of a --spec.",
+    ),
+    click.option(
+        "--allow-python",
+        multiple=True,
+        type=click.Path(path_type=Path),
+        metavar="DIR",
+        help="Run the spec.py of this --spec folder.",
     ),
 )
 

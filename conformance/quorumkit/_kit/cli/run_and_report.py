@@ -72,7 +72,8 @@ def run_and_report(options: Options, transport: Transport | None) -> int:
 def _early_workers(options: Options, transport: Transport | None) -> AbstractContextManager[None]:
     """Starts the workers while the corpus loads, unless the run may well need none."""
     selects_few = options.check or options.match or options.last_failed
-    generates = options.depth != "fixtures" and not options.no_builtin and not selects_few
+    may_have_none = options.no_builtin or (options.spec and not options.allow_python)
+    generates = options.depth != "fixtures" and not may_have_none and not selects_few
     if not generates or options.processes == 1 or (transport and not transport.traits.parallel):
         return nullcontext()
     from quorumkit._kit.pool import workers_starting_early
@@ -87,6 +88,8 @@ def _quickest_run(
     settings = dataclasses.replace(settings_from(options), failed=tuple(recalled.checks))
 
     def run_on(corpus: Corpus) -> Run:
+        if transport is None:
+            _require_references(corpus, options)
         return Run(corpus, transport or reference_transport(corpus), settings)
 
     if excerpt := _excerpt_for(options, [*options.check, *settings.failed]):
@@ -97,11 +100,23 @@ def _quickest_run(
     return run_on(corpus_from(options, baseline))
 
 
+def _require_references(corpus: Corpus, options: Options) -> None:
+    """With no adapter the references are tested, and a profile from a folder may have none."""
+    for suite in corpus.folder_suites:
+        name = suite.profile.name
+        if not suite.has_whole_reference and name in (options.profile or [name]):
+            raise BadUsage(
+                f"there is nothing to run: no adapter is named, and the profile {name} has no "
+                "reference in Python to test instead. Give --exec, --python or --url."
+            )
+
+
 def _excerpt_for(options: Options, names: Sequence[str]) -> Corpus | None:
     """An excerpt will do if only these checks can run, and nothing needs to know the others."""
     selects = options.profile or options.requirement or options.match or options.exclude
     lists_all = options.report or options.baseline or os.environ.get("GITHUB_ACTIONS")
-    is_usual = options.edition in (None, NEWEST) and not (options.no_builtin or options.spec)
+    names_a_spec = options.spec or options.reference or options.allow_python
+    is_usual = options.edition in (None, NEWEST) and not (options.no_builtin or names_a_spec)
     if not names or selects or options.shard or lists_all or not is_usual:
         return None
     with while_loading():

@@ -16,6 +16,7 @@ from quorumkit._kit.cli.options import (
     pass_options,
     report_option,
     run_options,
+    spec_options,
 )
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -48,6 +49,7 @@ def run(options: Options) -> None:
 
 @click.command("probe", cls=Configured)
 @adapter_options
+@spec_options
 @click.option(
     "--profile",
     multiple=True,
@@ -86,6 +88,7 @@ def probe(options: Options, as_json: bool) -> None:
 
 @click.command("certify", cls=Configured)
 @adapter_options
+@spec_options
 @edition_option
 @effort_options
 @click.option(
@@ -166,6 +169,7 @@ def certify(options: Options, subjects: tuple[Path, ...], key: Path, output: Pat
     help="Write the certified report, in any format of --report.",
 )
 @adapter_options
+@spec_options
 @jobs_option("1")
 @pass_options
 def verify(
@@ -202,6 +206,11 @@ def verify(
         with Stoppable():
             remarks += certificates.repeat(held, corpus, transport, settings_from(options))
         checked.append("a repeated run")
+    elif options.spec:
+        corpus = corpus_from(options._replace(edition=wording.edition(held.report)))
+    if options.spec:
+        remarks += certificates.check_specs(held, corpus)
+        checked.append("the specification")
     each_in_turn(partial(storage.write_report, held.report, path) for path in extract)
     lines = [*certificates.describe(held), *remarks]
     say(map(printable, [*lines, f"The certificate holds. Checked: {', '.join(checked)}."]))

@@ -24,6 +24,8 @@ from quorumkit._kit.report import storage, terminal
 from quorumkit._kit.report.grading import exit_status
 from quorumkit._kit.report.model import Report
 from quorumkit._kit.run import Excuse, Run, unexcused
+from quorumkit._kit.spec_code import SpecCode
+from quorumkit._kit.spec_folder import PYTHON_FILE
 
 
 def baseline_from(options: Options) -> Baseline | None:
@@ -38,12 +40,36 @@ def corpus_from(options: Options, baseline: Baseline | None = None) -> Corpus:
     if options.no_builtin and not (options.fixtures or options.spec):
         raise BadUsage("--no-builtin leaves no check; name your own with --fixtures or --spec")
     edition = options.edition or (baseline.edition if baseline else NEWEST)
-    with while_loading():
-        corpus = load_corpus(
-            options.fixtures, specs=options.spec, edition=edition, built_in=not options.no_builtin
-        )
+    corpus = loaded(options, edition)
     for why in corpus.broken.values():
         complain(f"going on without a profile: {why}")
+    return corpus
+
+
+def loaded(options: Options, edition: int = NEWEST, *, tolerant: bool = False) -> Corpus:
+    """The corpus, with the code that the options name. It says what they leave unused or unrun."""
+    code = SpecCode(settings_from(options))
+    with while_loading():
+        corpus = load_corpus(
+            options.fixtures,
+            specs=options.spec,
+            complete=code.completed,
+            edition=edition,
+            built_in=not options.no_builtin,
+            tolerant=tolerant,
+        )
+    suites = corpus.folder_suites
+    if suites and not corpus.problems:
+        code.require_references_used([suite.profile.name for suite in suites])
+    elif options.reference and not corpus.problems:
+        complain("--reference is not used, since no --spec names a profile of its own")
+    with_code = {s.profile.folder.resolve() for s in suites if s.folder and s.folder.code_digest}
+    for folder in () if corpus.problems else options.allow_python:
+        if folder.resolve() not in with_code:
+            complain(f"--allow-python {folder} is not used: it is no --spec with a {PYTHON_FILE}")
+    for suite in suites:
+        if suite.folder and suite.folder.unread:
+            complain(f"going on without {suite.folder.unread_checks}")
     return corpus
 
 
@@ -65,6 +91,8 @@ def settings_from(options: Options) -> Settings:
         choices=tuple(options.choice),
         fixtures=tuple(map(str, options.fixtures)),
         specs=tuple(map(str, options.spec)),
+        references=tuple(options.reference),
+        allowed=tuple(map(str, options.allow_python)),
         shard=options.shard,
         strict=options.strict,
         jobs=options.processes,

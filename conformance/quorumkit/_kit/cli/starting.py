@@ -63,7 +63,7 @@ def check_before_running(options: Options) -> None:
 def _prepare_outputs(options: Options) -> None:
     baseline = options.baseline
     files = [path for path in (baseline, *options.fixtures) if path and not path.is_dir()]
-    refuse_overwriting(options.report, files)
+    refuse_overwriting(options.report, [*files, *(each / "spec.md" for each in options.spec)])
     prepare_reports(options.report)
     if options.update_baseline:
         if not baseline:

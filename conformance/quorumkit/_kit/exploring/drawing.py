@@ -39,6 +39,11 @@ class Grammar:
                 f"the profile {judge.claim.profile} has no typed steps to draw scenarios from. "
                 "Its `operations` must be `StepTypes`, as in `quorumkit new profile`."
             )
+        if not judge.has_reference:
+            raise Untyped(
+                f"the profile {judge.claim.profile} has no reference with the adapter's features "
+                "and choices. Name one with --reference."
+            )
         self.judge = judge
         self.operations = operations
         self.precedents = Precedents(judge, operations, checks)

@@ -12,13 +12,15 @@ from _quorumkit_common.errors import FileProblem
 from _quorumkit_common.textfile import read_text
 from quorumkit._kit.checks import Check
 from quorumkit._kit.corpus import Corpus
+from quorumkit._kit.digests import digests_of
 from quorumkit._kit.errors import BadUsage, NotCertified
 from quorumkit._kit.gating import signing
 from quorumkit._kit.gating.last_failed import CACHE
 from quorumkit._kit.plan import Settings
 from quorumkit._kit.report import wording
 from quorumkit._kit.report.display import as_unicode
-from quorumkit._kit.report.model import REFERENCE_NAME, Claims, Report
+from quorumkit._kit.report.grading import checks_of_profile, only_fixtures
+from quorumkit._kit.report.model import REFERENCE_NAME, CheckReport, Claims, Report
 from quorumkit._kit.report.storage import MAX_REPORT_BYTES, report_from, to_json
 from quorumkit._kit.run import Run
 from quorumkit._kit.suites import is_shipped
@@ -183,6 +185,40 @@ def check_subjects(certificate: Certificate, paths: Sequence[Path]) -> list[str]
     ]
 
 
+def check_specs(certificate: Certificate, corpus: Corpus) -> list[str]:
+    """Checks that the folders of `--spec` hold the certified checks, and says what else differs."""
+    report, remarks = certificate.report, []
+    for suite in corpus.folder_suites:
+        name, folder = suite.profile.name, suite.profile.folder
+        if name not in report.claims:
+            remarks.append(f"The certificate says nothing about the profile {name}, in {folder}.")
+            continue
+        if suite.folder and suite.folder.unread:
+            raise BadUsage(f"it cannot be verified without {suite.folder.unread_checks}")
+        now = {check.name: check for check in corpus.checks_of(name)}
+        before = checks_of_profile(report, name)
+        for check in sorted(now.keys() | before.keys()):
+            old, new = before.get(check), now.get(check)
+            if not (old and new and _is_same(old, new, corpus)):
+                raise NotCertified(f"{folder} has other checks than those certified: {check!r}")
+        if suite.spec.markdown != report.specifications.get(name):
+            remarks.append(f"{suite.spec.path} is not worded as the certified specification was.")
+    if corpus.folder_suites and not any(
+        each.profile.name in report.claims for each in corpus.folder_suites
+    ):
+        raise NotCertified(
+            f"it is about no profile of --spec, but about {', '.join(report.claims)}"
+        )
+    return remarks
+
+
+def _is_same(old: CheckReport, new: Check, corpus: Corpus) -> bool:
+    """A check that was not claimed has no digests in the report."""
+    digests = digests_of(new, corpus.suites[new.profile], corpus.edition)
+    terms = (old.level, old.requirements) == (new.level, list(new.requirements))
+    return terms and old.digests in ([], digests)
+
+
 def repeat(
     certificate: Certificate, corpus: Corpus, transport: Transport, given: Settings
 ) -> list[str]:
@@ -193,13 +229,19 @@ def repeat(
     certified = certificate.report
     overrides = certified.run.overrides
     for profile in certified.claims.keys() - corpus.suites.keys():
-        raise BadUsage(f"the run cannot be repeated without the profile {profile}; install it")
+        remedy = "name its folder with --spec" if profile in certified.run.specs else "install it"
+        raise BadUsage(f"the run cannot be repeated without the profile {profile}; {remedy}")
+    if corpus.folder_suites:
+        check_specs(certificate, corpus)
     settings = Settings(
         depth=certified.run.depth,
         seed=certified.run.seed,
         features=(*(each for each in overrides if "=" not in each), *given.features),
         choices=(*(each for each in overrides if "=" in each), *given.choices),
         jobs=given.jobs,
+        references=given.references,
+        allowed=given.allowed,
+        timeout=given.timeout,
     )
     with Run(corpus, transport, settings) as run:
         planned = run.report()
@@ -212,6 +254,8 @@ def repeat(
         report = run.execute()
     if report.interrupted:
         raise KeyboardInterrupt
+    if report.verdict == "partial" and report.not_run:
+        raise BadUsage(f"the run cannot be repeated. Not run: {report.not_run[0]}")
     if report.verdict != "conforms":
         raise NotCertified(f"the repeated run has the verdict `{report.verdict}`")
     return remarks
@@ -260,5 +304,6 @@ def describe(certificate: Certificate) -> Iterator[str]:
     ]
     for profile, claim in report.claims.items():
         terms = [*claim.features, *wording.choices(claim)]
-        lines.append(("conforms to", f"{profile} ({', '.join(terms) or 'no features'})"))
+        limit = ", by fixtures only" if profile in only_fixtures(report) else ""
+        lines.append(("conforms to", f"{profile} ({', '.join(terms) or 'no features'}){limit}"))
     return (f"{label:<15} {text}".rstrip() for label, text in lines)

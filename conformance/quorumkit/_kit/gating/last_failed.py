@@ -158,7 +158,7 @@ def _key(traits: Traits) -> str:
 
 def _scope(run: Run) -> list[str]:
     corpus, settings = run.corpus, run.settings
-    sources = *settings.fixtures, *settings.specs
+    sources = *settings.fixtures, *settings.specs, *settings.allowed
     words = [f"edition {corpus.edition}", *sources, *settings.features, *settings.choices]
     return list(map(as_unicode, words if corpus.built_in else [*words, "no built-in checks"]))
 

@@ -55,6 +55,8 @@ class Adviser:
     def _depends_on_a_choice(self, failure: Failure) -> bool:
         """Whether another value of some choice expects another result. It sends nothing."""
         steps, judge, options = failure.steps, self._judge, self._judge.suite.profile.choices
+        if not judge.suite.has_whole_reference:
+            return True  # Only the fixtures can tell, and `_better` asks them.
         expected = judge.level_of(steps) and judge.expected_results(steps)[-1]
         others = (each for name in options for each in rivals(options, judge.claim.choices, name))
         return any(

@@ -8,6 +8,7 @@ from quorumkit._kit.checks import Check
 from quorumkit._kit.choices import rivals
 from quorumkit._kit.judge import Judge
 from quorumkit._kit.plan import Settings, is_claimed
+from quorumkit._kit.probing.by_fixtures import FixtureComparer
 from quorumkit._kit.probing.comparing import Comparer, Test
 from quorumkit._kit.probing.witness import Witness
 from quorumkit._kit.run_generated import context_for, swept
@@ -25,13 +26,14 @@ class Finding(NamedTuple):
     state: Literal["settled", "nearest", "unobservable", "unanswered"]
     tests: Mapping[str, Sequence[Test]]
     """For each other value, the tests that tell it from this one."""
+    by_fixtures: bool = False
+    """There was no reference to compare the values with."""
 
 
 class Chooser:
     """Questions an implementation about its choices in one profile, within the judge's features."""
 
     def __init__(self, judge: Judge, checks: Iterable[Check], witness: Witness) -> None:
-        self.comparer = Comparer(judge, witness)
         self._judge = judge
         self._options = judge.suite.profile.choices
         self._checks = [
@@ -39,6 +41,11 @@ class Chooser:
             for check in checks
             if check.profile == judge.claim.profile and check.features <= judge.claim.features
         ]
+        self.comparer = (
+            Comparer(judge, witness)
+            if judge.suite.has_whole_reference
+            else FixtureComparer(judge, self._checks, witness)
+        )
         self._sampled: dict[tuple[str, ...], list[Steps]] = {}
 
     def nearest(self, start: Choices, *, with_sweeps: bool = False) -> Choices:
@@ -72,11 +79,16 @@ class Chooser:
     def _finding(self, best: Choices, name: str) -> Finding:
         others = rivals(self._options, best, name)
         tests = {rival[name]: self._tests(best, rival, name, with_sweeps=True) for rival in others}
+        by_fixtures = isinstance(self.comparer, FixtureComparer)
         if every := [test for each in tests.values() for test in each]:
-            return Finding(best[name], "nearest" if _any_miss(every) else "settled", tests)
+            return Finding(
+                best[name], "nearest" if _any_miss(every) else "settled", tests, by_fixtures
+            )
         pool = self._fixtures_on(name) + self._sweeps(best)
         could_tell = any(any(self.comparer.telling(best, rival, pool)) for rival in others)
-        return Finding(best[name], "unanswered" if could_tell else "unobservable", tests)
+        return Finding(
+            best[name], "unanswered" if could_tell else "unobservable", tests, by_fixtures
+        )
 
     def _tests(self, ours: Choices, theirs: Choices, name: str, *, with_sweeps: bool) -> list[Test]:
         """The tests of one choice. Sweeps are slow to search, so they only add to too few."""
@@ -94,6 +106,8 @@ class Chooser:
 
     def _sweeps(self, choices: Choices) -> list[Steps]:
         """The first scenarios of each sweep that runs under these choices, the shortest first."""
+        if not self._judge.suite.has_whole_reference:
+            return []
         key = tuple(choices.values())
         if key not in self._sampled:
             judge = self._judge.under(choices)

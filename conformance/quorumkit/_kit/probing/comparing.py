@@ -14,7 +14,7 @@ from quorumkit._kit.probing.witness import LONGEST_SCENARIO, Witness
 from quorumkit._kit.transports.wire import NOT_IMPLEMENTED
 from quorumkit._kit.values import ABSENT, Choices, Result, Results, Step, Steps
 
-_MOST_TESTS = 40
+MOST_TESTS = 40
 
 
 class Split(NamedTuple):
@@ -47,7 +47,7 @@ class Comparer:
     def tests(self, ours: Choices, theirs: Choices, scenarios: Iterable[Steps]) -> list[Test]:
         """The implementation's answers to the first of these scenarios that tell the two apart."""
         self._witness.next_question()
-        telling = islice(self.telling(ours, theirs, scenarios), self._witness.affords(_MOST_TESTS))
+        telling = islice(self.telling(ours, theirs, scenarios), self._witness.affords(MOST_TESTS))
         return list(filter(None, starmap(self._test, telling)))
 
     def telling(

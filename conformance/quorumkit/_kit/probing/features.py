@@ -130,6 +130,8 @@ def _passes_without(feature: str, row: _Row, judge: Judge) -> bool:
 
 def _stripped(feature: str, check: Check, assertion: Assertion, judge: Judge) -> Steps | None:
     """Leaves out one optional field or one operation, so that the feature is not needed."""
+    if not judge.suite.has_whole_reference:
+        return None
     steps = assertion.scenario.steps[: assertion.step + 1]
     operations, choices = judge.suite.profile.operations, _choices_for(check, judge)
     ops = dict.fromkeys(step["op"] for step in steps)

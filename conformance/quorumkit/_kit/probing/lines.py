@@ -85,7 +85,9 @@ def _choice(name: str, finding: Finding, secrets: tuple[str, ...]) -> Iterator[s
     every = [test for tests in finding.tests.values() for test in tests]
     if finding.state in _UNKNOWN:
         yield f"{heading}, the default"
-        yield f"    It cannot be observed: {_UNKNOWN[finding.state]}."
+        is_untold = finding.by_fixtures and finding.state == "unobservable"
+        why = "no fixture tells its values apart" if is_untold else _UNKNOWN[finding.state]
+        yield f"    It cannot be observed: {why}."
         return
     if finding.state == "nearest":
         fitting = sum(not test.our_misses for test in every)
@@ -102,7 +104,8 @@ def _choice(name: str, finding: Finding, secrets: tuple[str, ...]) -> Iterator[s
         yield from _scenario(finding.value, shown, secrets)
         remaining = {value: tests for value, tests in remaining.items() if value not in shown}
     for value in (value for value, tests in finding.tests.items() if not tests):
-        yield printable(f"    With these features and choices, {value} acts alike.")
+        alike = f"With these features and choices, {value} acts alike."
+        yield printable(f"    {f'No fixture rules out {value}.' if finding.by_fixtures else alike}")
 
 
 def _most_telling(tests: Mapping[str, Sequence[Test]]) -> dict[str, Test]:
@@ -118,8 +121,8 @@ def _scenario(value: str, tests: Mapping[str, Test], secrets: tuple[str, ...]) -
     first = next(iter(tests.values()))
     yield from step_lines(first.steps, [])
     yield f"       -> {brief(clipped(hidden_in(first.results[-1], secrets)), 160)}"
-    gives = [f"{value} gives {_field(first.split.ours)}"]
-    gives += (f"{other} gives {_field(test.split.theirs)}" for other, test in tests.items())
+    sides = {value: first.split.ours} | {other: test.split.theirs for other, test in tests.items()}
+    gives = (f"{name} gives {_field(fields)}" for name, fields in sides.items() if fields)
     yield from wrapped(f"{'; '.join(gives)}.", indent=7)
 
 

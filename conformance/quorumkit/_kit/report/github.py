@@ -37,7 +37,7 @@ def publish(report: Report, environ: Mapping[str, str]) -> list[str]:
         return []
     annotations = [*_add_summary(report, environ), *_annotations(report)]
     return [
-        _command(annotation, environ.get("GITHUB_WORKSPACE"))
+        _command(annotation, environ.get("GITHUB_WORKSPACE"), report.run.specs)
         for level in ("error", "warning", "notice")
         for annotation in [a for a in annotations if a.level == level][:_MOST_OF_A_LEVEL]
     ]
@@ -95,17 +95,19 @@ def _first(lines: Sequence[str], most: int = 10) -> list[str]:
     return [*kept, *([f"… and {len(lines) - most:,} more"] if lines[most:] else [])]
 
 
-def _command(annotation: _Annotation, workspace: str | None) -> str:
+def _command(annotation: _Annotation, workspace: str | None, specs: Sequence[str]) -> str:
     level, title, lines, check = annotation
-    properties = {**_place(check, workspace), "title": shortened(title, 200)}
+    properties = {**_place(check, workspace, specs), "title": shortened(title, 200)}
     head = ",".join(f"{k}={printable(v).translate(_IN_PROPERTY)}" for k, v in properties.items())
     message = shortened("\n".join(map(printable, lines)), _LONGEST_MESSAGE)
     return f"::{level} {head}::{message.translate(_IN_MESSAGE)}"
 
 
-def _place(check: CheckReport | None, workspace: str | None) -> dict[str, str]:
-    """The file and line of a user's own fixture. Other checks are not in their repository."""
-    if check is None or check.built_in:
+def _place(
+    check: CheckReport | None, workspace: str | None, specs: Sequence[str]
+) -> dict[str, str]:
+    """The file and line of a user's own check. Other checks are not in their repository."""
+    if check is None or (check.built_in and check.profile not in specs):
         return {}
     file, _, line = check.source.rpartition(":")
     if file and workspace:

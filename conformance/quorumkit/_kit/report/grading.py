@@ -62,7 +62,7 @@ def verdict(report: Report, checks: Mapping[str, CheckReport]) -> Verdict:
     if any(map(_fails, claimed)):
         return "fails"
     run = report.run
-    is_full = run.built_in and run.depth != "fixtures" and not (run.shard or run.explored)
+    is_full = not (lacks_built_in(report) or lacks_depth(report) or run.shard or run.explored)
     has_gap = any(
         check.status == "unsupported"
         or (check.status == "skip" and check.built_in)
@@ -78,6 +78,25 @@ def verdict(report: Report, checks: Mapping[str, CheckReport]) -> Verdict:
     ]
     falls_short = has_gap or omits or untested or report.interrupted or report.not_run
     return "conforms" if claimed and is_full and not falls_short else "partial"
+
+
+def only_fixtures(report: Report) -> list[str]:
+    """The claimed profiles from folders that have no generated check."""
+    generated = {check.profile for check in report.checks.values() if check.kind != "fixture"}
+    return [name for name in report.run.specs if name not in generated]
+
+
+def lacks_built_in(report: Report) -> bool:
+    """Whether `--no-builtin` left out checks. A profile from a folder has all of its own."""
+    run = report.run
+    return not run.built_in and not (run.specs and report.claims.keys() <= set(run.specs))
+
+
+def lacks_depth(report: Report) -> bool:
+    """Whether the depth left out checks."""
+    if report.run.depth != "fixtures":
+        return False
+    return not (report.claims and report.claims.keys() <= set(only_fixtures(report)))
 
 
 def untested_musts(report: Report) -> list[str]:

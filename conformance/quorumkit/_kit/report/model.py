@@ -199,6 +199,8 @@ class RunSettings(_Part, frozen=True, kw_only=True):
     shard: tuple[int, int] | None
     timeout: float | None = None
     """In seconds, unless it is the default. Shards may differ in it, so `base_command` lacks it."""
+    specs: list[str] = []
+    """The claimed profiles that came from a folder given to `--spec`."""
     explored: str = ""
     """In a report of `explore`, which never conforms: for how long it searched, such as `60 s`."""
 

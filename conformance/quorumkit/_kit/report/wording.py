@@ -5,7 +5,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from quorumkit._kit.report.causes import causes, status_of
 from quorumkit._kit.report.excerpts import one_line
-from quorumkit._kit.report.grading import checks_of_profile, counts, untested_musts
+from quorumkit._kit.report.grading import (
+    checks_of_profile,
+    counts,
+    lacks_built_in,
+    lacks_depth,
+    only_fixtures,
+    untested_musts,
+)
 from quorumkit._kit.report.model import (
     REFERENCE_NAME,
     Cause,
@@ -119,11 +126,20 @@ def about(cause: Cause, report: Report) -> list[str]:
 
 def why_verdict(report: Report) -> str:
     if report.verdict == "conforms":
-        return "Every check of what it claims ran, and every MUST passed."
+        plain = listed(only_fixtures(report))
+        limit = plain and f" For {plain}, there were only fixtures."
+        return f"Every check of what it claims ran, and every MUST passed.{limit}"
     if report.verdict == "fails":
         return " ".join(_what_fails(report))
     failed = "No MUST" if any(check.failures for check in report.checks.values()) else "Nothing"
     return f"{failed} failed, but {listed(_gaps(report)) or 'not everything ran'}."
+
+
+def on_only_fixtures(report: Report) -> list[str]:
+    return [
+        f"For {name} there were only fixtures: no generated scenario tested it."
+        for name in only_fixtures(report)
+    ]
 
 
 def _what_fails(report: Report) -> Iterator[str]:
@@ -169,9 +185,9 @@ def _gaps(report: Report) -> list[str]:
         "a check had no case to run": _skipped(report, "no cases"),
         "a MUST has no check": untested_musts(report),
         "the kit could not run everything": report.not_run,
-        "the built-in checks did not run": not run.built_in,
+        "the built-in checks did not run": lacks_built_in(report),
         "a search cannot show that it conforms": run.explored,
-        "only the fixtures ran": run.depth == "fixtures",
+        "only the fixtures ran": lacks_depth(report),
         "this is one shard of a run": run.shard,
         "the run was interrupted": report.interrupted,
         f"it stopped before {counted(unreached, 'more check')}": unreached,

@@ -12,7 +12,7 @@ from quorumkit._kit.choices import defaults
 from quorumkit._kit.corpus import Corpus
 from quorumkit._kit.profile import Engine, Fault, Profile
 from quorumkit._kit.report.model import REFERENCE_NAME
-from quorumkit._kit.suites import Suites
+from quorumkit._kit.suites import Suite, Suites
 from quorumkit._kit.transports import Claim, Crash, Declared, Hello, Identity, Reply, Traits
 from quorumkit._kit.values import Choices, Steps
 
@@ -68,12 +68,14 @@ class _Reference(InProcess):
 
 
 def reference_transport(corpus: Corpus) -> InProcess:
-    declared = {
-        name: Declared(claimable_features(suite.profile)) for name, suite in corpus.suites.items()
-    }
+    """The reference of each profile that has one in Python."""
+    suites = {name: suite for name, suite in corpus.suites.items() if suite.has_whole_reference}
+    declared = {name: Declared(claimable_features(suite.profile)) for name, suite in suites.items()}
     hello = Hello(1, Identity(REFERENCE_NAME, __version__, "python"), declared)
-    return _Reference(hello, {name: partial(_engine, name) for name in corpus.suites})
+    if any(suite.folder for suite in suites.values()):
+        return InProcess(hello, {name: partial(_engine, name, suites) for name in suites})
+    return _Reference(hello, {name: partial(_engine, name) for name in suites})
 
 
-def _engine(profile: str) -> Engine:
-    return Suites()[profile].profile.reference
+def _engine(profile: str, suites: Mapping[str, Suite] | None = None) -> Engine:
+    return (suites or Suites())[profile].profile.reference
