@@ -91,7 +91,7 @@ def plain_profile_files(name: str, folder: Path, taken: Mapping[str, Suite]) -> 
     _require_free(name, taken)
     renames = {
         r'(?<=[`"])review(?=[`"])': name,
-        r"^profile: review$": yaml_for_people({"profile": name}, compact=True).strip(),
+        r"^profile: review$": f'profile: "{name}"',
         r"\bREVIEW-": f"{name.replace('-', '').upper()}-",
     }
     return _copy(_PLAIN_PROFILE, folder, renames)
