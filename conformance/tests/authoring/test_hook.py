@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import yaml
 
 from tests_support.samples import ROOT
 
-(HOOK,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
+HOOK, SPEC_HOOK = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
 OURS = """\
 profile: threshold
 scenarios:
@@ -88,3 +89,13 @@ def test_a_string_that_an_unchanged_file_has_is_reported_in_the_changed_one(hook
     outcome = hook(written("fixtures/a/new.yaml", OURS))
     said = f"fixtures/a/new.yaml:8: the check string 'none' repeats that at {other}:8\n"
     assert (outcome.status, outcome.out) == (1, said)
+
+
+def test_the_hook_for_a_specification_lints_the_folder_of_the_settings(kit):
+    kit("new", "profile", "review", "--plain")
+    Path("quorumkit.toml").write_text('spec = "review"')
+    with Path("review/spec.md").open("a") as spec:
+        spec.write("- **REVIEW-99** (MUST) New.\n")
+    assert re.search(SPEC_HOOK["files"], "review/spec.md") and not SPEC_HOOK["pass_filenames"]
+    done = kit(*SPEC_HOOK["entry"].split()[1:])
+    assert done.status == 1 and "REVIEW-99 is a MUST with no check" in done.out

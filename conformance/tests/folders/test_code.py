@@ -116,7 +116,7 @@ def test_workers_load_the_folder_and_disguises_find_what_fixtures_miss(kit, fold
     (folder / "package.json").write_text("{}")
     done = kit("run", *WHOLE, "--exec", HASTY, "--jobs", "2", "--save-failures", "saved")
     assert sorted(c["requirements"] for c in done.report["causes"]) == [["REVIEW-3"], ["REVIEW-7"]]
-    assert not done.report["not_run"]
+    assert "not_run" not in done.report
     assert {"--reference", "--allow-python"} <= set(done.report["run"]["base_command"])
     saved = kit("run", *SPEC, "--fixtures", "saved", "--match", "REVIEW-3 holds", "--exec", HASTY)
     assert "fail" in saved.statuses.values()

@@ -40,12 +40,11 @@ def test_a_must_with_no_check_is_named_and_never_conforms(kit):
     assert kit("run", *SPEC, "--exec", CAREFUL).report["verdict"] == "partial"
 
 
-def test_each_bug_is_one_cause(kit):
-    adapter = variant("        self.stances.pop(reviewer, None)", "        pass")
-    edit("variant.py", ' if each == "objects"}', " if False}")
+def test_later_failures_of_a_scenario_join_the_cause_of_its_first(kit):
+    adapter = variant(' if each == "objects"}', " if False}")
     edit("variant.py", "reviewer == self.author", "False")
     done = kit("run", *SPEC, "--exec", adapter)
-    assert causes(done) == [["REVIEW-10"], ["REVIEW-4"], ["REVIEW-7"]]
+    assert causes(done) == [["REVIEW-4"], ["REVIEW-7"]]
 
 
 def test_the_printed_command_and_last_failed_repeat_a_failure(kit):
@@ -126,7 +125,8 @@ def test_lint_warns_of_a_likely_misspelling(kit, old, new, said):
         (PUSHING, "scenarios:", "senarios:", "unknown key"),
         (PUSHING, "on-push: keep", "on-push: kept", "did you mean 'keep'"),
         (STANCES, "{op: dismiss,", "{", "a step needs `op`"),
-        (STANCES, "op: dismiss", "op: [1]", "`op` must be the name of an operation"),
+        (STANCES, "op: dismiss", "op: [1]", "`op` must name an operation"),
+        (STANCES, "checks:", "cheks:", "a check belongs in a list under"),
     ],
 )
 def test_a_mistake_has_its_file_and_line(kit, file, old, new, said):
@@ -218,6 +218,13 @@ def test_a_certificate_is_tied_to_the_checks_of_the_folder(kit):
     edit(STANCES, "reviewer: bobby", "reviewer: cy")
     for done in (kit(*verify, *spec), kit(*verify, *spec, *adapter)):
         assert done.status == 1 and "two reviewers count twice" in done.err
+
+
+def test_the_hook_finds_the_folder_of_a_changed_fixture(kit):
+    assert kit("lint", "--changed", STANCES).status == 0
+    place = edit(STANCES, "[REVIEW-3]", "[REVIEW-33]")
+    done = kit("lint", "--changed", STANCES)
+    assert done.status == 1 and f"{place}: unknown requirement" in done.out
 
 
 def test_pytest_takes_the_folder():

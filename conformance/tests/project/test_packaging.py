@@ -107,7 +107,7 @@ def test_it_installs_from_a_git_url(tmp_path):
 
 
 def test_the_pre_commit_hook_lints_the_files_that_it_is_given(tmp_path):
-    (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
+    hook, _ = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
     (tmp_path / "bad.yaml").write_text("profile: treshold\nscenarios: [1]\n")
     good = ROOT / "fixtures/threshold/tally.yaml"
     call(*hook["entry"].split(), good, cwd=tmp_path)

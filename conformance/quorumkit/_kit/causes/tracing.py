@@ -75,7 +75,11 @@ class Tracer:
                     cited = entries[name].failures[index].requirements
                     sighting = self._sighter.in_generated(finding.case, cited)
                     least = _NEAR_ENOUGH[bool(finding.condition)]
-                    place = self._nearest(sighting, [*groups, leaked], least)
+                    candidates = [*groups, leaked]
+                    if finding.condition and self._judge.suite.folder:
+                        # Among a folder's few fixtures, any two failures seem near.
+                        candidates = [each if _cites(each, cited) else [] for each in candidates]
+                    place = self._nearest(sighting, candidates, least)
                 if place is not None:
                     causes[place].failures.append((name, index))
         return [cause for cause in causes if cause.failures]
@@ -174,3 +178,7 @@ class Tracer:
             wrong_parts(step, expected, r, self._judge) for r in (case.results[-1], result)
         )
         return [each.path for each in before] != [each.path for each in now]
+
+
+def _cites(group: Iterable[Sighting], requirements: Sequence[str]) -> bool:
+    return any(not each.cited.isdisjoint(requirements) for each in group)
