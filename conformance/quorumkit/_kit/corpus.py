@@ -20,7 +20,7 @@ from quorumkit._kit.fixtures import Draft, FixtureFile, level_of
 from quorumkit._kit.paths import FIXTURES
 from quorumkit._kit.profile import Invariant, Sweep
 from quorumkit._kit.recognition import ENDINGS, is_fixture
-from quorumkit._kit.spec import Requirement, Spec, profile_name, read_spec
+from quorumkit._kit.spec import Requirement, Spec, declared_in, profile_name, read_spec
 from quorumkit._kit.spec_folder import plain_suite, spec_path, with_learned_operations
 from quorumkit._kit.suites import Suite, Suites, is_shipped
 
@@ -323,6 +323,9 @@ class _Loader:
 
     def _files(self, folder: Path) -> list[Path]:
         try:
+            if (name := declared_in(folder)) and name not in self.suites:
+                cause = f"the folder declares the profile {name}; name it with --spec"
+                raise FileProblem(folder, None, cause)
             if files := fixture_files(folder):
                 return files
             cause = f"the folder has no fixture: no file in it ends in {', '.join(ENDINGS)}"

@@ -82,9 +82,6 @@ class InvariantOracle(Struct, frozen=True):
 
     def sent_to_the_reference(self, steps: Steps) -> list[Steps]:
         """The scenarios that the invariant derives from this one, when every answer is right."""
-        if not self.judge.has_reference:
-            drawn = self.judge.suite.bind(steps)
-            return [drawn] if self.judge.admits(drawn, self.level) else []
         runs: list[_Answered] = []
         self._attempt(steps, self._reference, runs)
         return [run.steps for run in runs]

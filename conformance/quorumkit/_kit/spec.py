@@ -5,6 +5,7 @@ A requirement is a list item that begins ``- **THR-18** (MUST; feature `validati
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
@@ -65,6 +66,13 @@ def profile_name(markdown: str, path: Path) -> tuple[str, int]:
                 raise FileProblem(path, line, f"{cause}, not {found[1]!r:.80}")
             return found[1], line
     raise FileProblem(path, 1, wanted)
+
+
+def declared_in(folder: Path) -> str | None:
+    """The profile that the folder's `spec.md` names, if it has such a file with such a heading."""
+    with suppress(FileProblem):
+        return profile_name(read_text(folder / "spec.md"), folder)[0]
+    return None
 
 
 def read_spec(path: Path) -> Spec:

@@ -105,6 +105,21 @@ def test_settings_in_the_folder_name_no_code(kit, monkeypatch, command):
     assert Path("ran").exists()
 
 
+def test_nor_do_they_for_a_folder_that_the_hook_finds(kit, monkeypatch):
+    monkeypatch.chdir("review")
+    Path("spec.py").write_text(LEAVES_A_MARK)
+    Path("quorumkit.toml").write_text(f'allow-python = "."\nreference = "{sys.executable} spec.py"')
+    assert "cannot name code to run" in kit("lint", "--changed", "fixtures/pushing.yaml").err
+    assert not Path("ran").exists()
+
+
+def test_export_says_that_it_leaves_out_what_needs_a_reference(kit):
+    add_python(disguises=True)
+    done = kit("export", *SPEC, *ALLOWED, "--depth", "standard")
+    assert done.status == 0 and INVARIANT in done.err
+    assert WALK in done.err and WALK not in done.out
+
+
 def test_checks_under_another_file_name_are_not_passed_over(kit):
     add_python().rename("review/checks.py")
     done = kit("run", *SPEC, "--exec", CAREFUL)

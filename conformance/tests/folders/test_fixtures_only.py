@@ -33,6 +33,16 @@ def test_it_conforms_and_says_that_there_were_only_fixtures(kit, more):
         assert "there were only fixtures" in text
 
 
+def test_junit_and_the_matrix_say_so_too(kit):
+    kit("run", *SPEC, "--exec", CAREFUL, "--report", "r.xml", "--report", "r.json")
+    kit("matrix", "r.json", "--report", "m.md")
+    assert all("only fixtures" in Path(name).read_text() for name in ("r.xml", "m.md"))
+
+
+def test_the_folder_given_as_fixtures_points_to_the_option(kit):
+    assert "name it with --spec" in kit("lint", "review").out
+
+
 def test_a_must_with_no_check_is_named_and_never_conforms(kit):
     place = edit("review/spec.md", "- **REVIEW-7**", "- **REVIEW-70** (MUST) New.\n- **REVIEW-7**")
     linted = kit("lint", "--spec", "review")

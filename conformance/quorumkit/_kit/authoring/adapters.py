@@ -101,6 +101,7 @@ class AdapterFile(NamedTuple):
         return environment.get_template(self.language.template).render(
             file=self._name_in_comments,
             profile=suite.profile,
+            spec=" --spec DIR" if suite.folder else "",
             features=claimable_features(suite.profile),
             operations=operations_of(suite),
             Names=Names,

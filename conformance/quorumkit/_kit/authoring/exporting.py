@@ -62,6 +62,9 @@ class Export:
             )
         yield from self._of_fixtures(judges)
         for check, judge in judges.items():
+            if check.generator and not judge.has_reference:
+                self.notes.append(f"left out {check.name!r}, for want of a --reference")
+                continue
             for steps in self._generated(check, judge) if check.generator else ():
                 yield self._vector(steps, check.name, [_origin(check)], judge)
 

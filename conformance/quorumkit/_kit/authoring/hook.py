@@ -7,11 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from _quorumkit_common.errors import FileProblem
-from _quorumkit_common.textfile import read_text
 from quorumkit._kit.authoring.lint import Remark, remarks
 from quorumkit._kit.corpus import Corpus, fixture_files
 from quorumkit._kit.recognition import is_fixture
-from quorumkit._kit.spec import profile_name
+from quorumkit._kit.spec import declared_in
 from quorumkit._kit.suites import Suites
 
 _FOLDER = "fixtures"
@@ -48,10 +47,8 @@ def remarks_on_changed(
 def _spec_folders(files: Sequence[Path], installed: Collection[str]) -> Iterator[tuple[Path, str]]:
     """The folders above these files whose `spec.md` declares a profile, each with its name."""
     for folder in dict.fromkeys(folder for path in files for folder in path.parents):
-        with suppress(FileProblem):
-            name, _ = profile_name(read_text(folder / "spec.md"), folder)
-            if name not in installed:
-                yield folder, name
+        if (name := declared_in(folder)) and name not in installed:
+            yield folder, name
 
 
 def _neighbours(changed: Sequence[Path], named: Sequence[Path]) -> list[Path]:

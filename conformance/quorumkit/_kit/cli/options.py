@@ -120,7 +120,13 @@ def _untrusted_settings(names: Collection[str], specs: Iterable[Path]) -> list[s
 
     Such a file came with the specification, and is not the user's own. It says so.
     """
-    folder = next((each for each in specs if Path.cwd().is_relative_to(each.resolve())), None)
+    here = Path.cwd()
+    folder = next((each for each in specs if here.is_relative_to(each.resolve())), None)
+    if folder is None and ("reference" in names or "allow_python" in names):
+        from quorumkit._kit.spec import declared_in
+
+        # The hook finds such a folder although no option names it.
+        folder = next(filter(declared_in, (here, *here.parents)), None)
     found = [name for name in _RUNNING_CODE if name in names] if folder else []
     if found:
         flags = ", ".join(f"--{name.replace('_', '-')}" for name in found)

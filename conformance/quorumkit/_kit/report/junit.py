@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from quorumkit._kit.report import terminal, wording
 from quorumkit._kit.report.causes import causes
 from quorumkit._kit.report.display import printable, shortened
-from quorumkit._kit.report.grading import blocks
+from quorumkit._kit.report.grading import blocks, only_fixtures
 from quorumkit._kit.report.model import CheckReport, Report
 
 _ROOM_FOR_STEPS = 1_500_000
@@ -73,6 +73,7 @@ def _suite(root: Element, name: str, report: Report) -> Element:
     properties = SubElement(suite, "properties")
     facts = {
         "verdict": report.verdict,
+        **({"checks": "only fixtures"} if name in only_fixtures(report) else {}),
         "kit_version": report.run.kit_version,
         "corpus_digest": report.run.corpus_digest,
         "command": wording.command(report),

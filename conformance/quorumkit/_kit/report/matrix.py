@@ -94,6 +94,7 @@ def _remarks(columns: Sequence[str], reports: Sequence[Report]) -> Iterator[str]
         if len(set(values)) > 1:
             each = "; ".join(f"{c} has {v:.19}" for c, v in zip(columns, values, strict=True))
             yield f"The {setting} differs, so these did not face the same scenarios: {each}."
+    yield from dict.fromkeys(said for each in reports for said in wording.on_only_fixtures(each))
     for column, report in zip(columns, reports, strict=True):
         if report.interrupted:
             yield f"The run of {column} was interrupted."
