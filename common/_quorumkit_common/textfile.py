@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from _quorumkit_common.errors import FileProblem
@@ -31,6 +32,15 @@ def read_text(path: Path, *, limit: int = MAX_BYTES) -> str:
         cause = f"is not valid {encoding.upper().removesuffix('-SIG')} text; save it as UTF-8"
         raise FileProblem(path, line, cause) from None
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def skim_text(path: Path) -> str:
+    """What can be made out of any file, which is enough to tell what it is meant to be."""
+    with suppress(FileProblem):
+        return read_text(path)
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(MAX_BYTES).decode(errors="replace")
+    return ""
 
 
 def left_by_pasting(text: str, path: Path) -> FileProblem | None:

@@ -145,6 +145,8 @@ def skipped(check: Check, reason: SkipReason | None, depth: Depth) -> CheckRepor
         scenario=check.assertions[0].scenario.title if check.assertions else "",
         built_in=check.built_in,
         bound=bound,
+        house=check.house,
+        builds_on=list(check.builds_on),
     )
 
 

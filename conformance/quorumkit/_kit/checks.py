@@ -46,6 +46,10 @@ class Check(Struct, frozen=True, eq=False, kw_only=True):
     """Where it is defined: `file:line` for a fixture, else a module."""
     assertions: tuple[Assertion, ...] = ()
     generator: Sweep | Invariant | None = None
+    house: bool = False
+    """It cites a house rule. Its `requirements` are then only the house rules that it cites."""
+    builds_on: tuple[str, ...] = ()
+    """The built-in requirements that such a check also cites, and does not count for."""
 
     @property
     def kind(self) -> Literal["fixture", "sweep", "property"]:

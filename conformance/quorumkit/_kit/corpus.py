@@ -1,10 +1,11 @@
 """Loads the corpus: every check of one edition, each under its unique string."""
 
+import dataclasses
 import os
 from collections import ChainMap
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import filterfalse
 from pathlib import Path
 from shlex import quote
@@ -17,6 +18,7 @@ from quorumkit._kit.checks import Check
 from quorumkit._kit.editions import DRAWS, NEWEST, read_lock
 from quorumkit._kit.errors import BadFiles, BadUsage
 from quorumkit._kit.fixtures import Draft, FixtureFile, level_of
+from quorumkit._kit.house import SPEC, HouseRules, specs_near
 from quorumkit._kit.paths import FIXTURES
 from quorumkit._kit.profile import Invariant, Sweep
 from quorumkit._kit.recognition import ENDINGS, is_fixture
@@ -40,6 +42,8 @@ class Corpus:
     """It lacks most built-in checks, so its report is no account of what was left out."""
     drafts: Sequence[Draft] = ()
     """Of a corpus that was loaded as `tolerant`: every scenario, even one with a problem."""
+    house: HouseRules = field(default_factory=HouseRules)
+    """Their checks come last in `checks`."""
 
     @property
     def folder_suites(self) -> list[Suite]:
@@ -47,12 +51,21 @@ class Corpus:
         return [suite for suite in self.suites.values() if suite.folder]
 
     def checks_of(self, profile: str) -> Iterator[Check]:
-        """Yields all the profile's checks. An excerpt loads the rest when it is iterated."""
+        """Yields the profile's checks, but for house rules. An excerpt then loads the rest."""
         checks = dict(self.checks)
         if self.is_excerpt:
             whole = load_corpus(suites={profile: self.suites[profile]}, edition=self.edition)
             checks = {**whole.checks, **checks}
-        yield from (check for check in checks.values() if check.profile == profile)
+        yield from (each for each in checks.values() if each.profile == profile and not each.house)
+
+    def without_own_fixtures(self) -> "Corpus":
+        """The profiles' checks and those of house rules, as a certificate needs them."""
+        checks = {name: each for name, each in self.checks.items() if each.built_in or each.house}
+        return dataclasses.replace(self, checks=checks)
+
+    def citable(self, profile: str) -> dict[str, Requirement]:
+        """All that a check of the profile may cite: its requirements, and its house rules."""
+        return {**self.suites[profile].spec.requirements, **self.house.rules.get(profile, {})}
 
     def requirements(self, profile: str) -> dict[str, Requirement]:
         """The profile's requirements, without those that a later edition adds to it."""
@@ -93,6 +106,10 @@ def load_corpus(
         raise BadFiles(problems)
     not_yet = {check.profile for check in loader.later}
     used = {check.profile for check in loader.checks.values()} | (set(installed) - not_yet)
+    in_edition = {check.profile for check in loader.checks.values() if check.built_in}
+    for name in (not_yet - in_edition) & loader.house.specs.keys():
+        raise BadUsage(f"there are house rules for {name}, which is not in edition {edition}")
+    used.update(loader.house.specs)
     used.update(draft.profile for draft in loader.drafts)
     used |= loader.folders.keys()
     for name in used & loader.broken.keys():
@@ -106,6 +123,7 @@ def load_corpus(
         problems=problems,
         broken=loader.broken,
         drafts=loader.drafts,
+        house=loader.house,
     )
 
 
@@ -119,7 +137,17 @@ def load_excerpt(names: Collection[str], fixtures: Sequence[Path] = ()) -> Corpu
     loader.add_own(fixtures)
     if loader.problems or loader.broken or not loader.checks.keys() >= set(names):
         return None
-    return Corpus(NEWEST, loader.suites, loader.checks, [], True, [], {}, is_excerpt=True)
+    return Corpus(
+        NEWEST, loader.suites, loader.checks, [], True, [], {}, is_excerpt=True, house=loader.house
+    )
+
+
+def has_house_rules(path: Path) -> bool:
+    """Whether a path, as for `--fixtures`, brings house rules with it."""
+    with suppress(FileProblem):
+        near = specs_near(path, fixture_files(path) if path.is_dir() else ())
+        return any(HouseRules().add(spec, Suites()) for spec in near)
+    return False
 
 
 def generated_checks(suite: Suite) -> Iterator[Check]:
@@ -157,6 +185,7 @@ class _Loader:
         self.folders: dict[str, Suite] = {}
         self.suites: Mapping[str, Suite] = ChainMap(self.folders, suites)  # type: ignore[arg-type]
         self.drafts: list[Draft] = []
+        self.house = HouseRules()
         self._keeps_drafts = drafts
         self.checks: dict[str, Check] = {}
         self.later: list[Check] = []
@@ -195,13 +224,13 @@ class _Loader:
             self._add_third_party(profile)
 
     def add_specs(self, folders: Sequence[Path], complete: Callable[[Suite], Suite]) -> list[Path]:
-        """Adds each folder's profile. Returns the folders that add to a built-in one instead."""
+        """Adds each folder's profile. Returns the folders that add to an installed one instead."""
         additions = []
         for folder in {folder.resolve(): folder for folder in folders}.values():
             try:
                 markdown = read_text(path := spec_path(folder))
                 name, line = profile_name(markdown, path)
-                if is_shipped(name):
+                if is_shipped(name) or self.house.add(path, self.suites):
                     additions.append(folder)
                 elif name in self.suites:
                     other = self.folders.get(name)
@@ -231,13 +260,16 @@ class _Loader:
     def add_own(self, paths: Sequence[Path]) -> None:
         taken = {*self.checks, *filter(self._is_in_edition, read_lock())} if paths else set()
         own: dict[str, Check] = {}
-        for given in paths:
-            for path in self._files(given) if given.is_dir() else [given]:
+        # All house rules are read first, so that the order of the paths does not matter.
+        listed = list(map(self._files, paths))
+        self.problems += self.house.problems
+        for files in listed:
+            for path in files:
                 label = _label(path)
                 for check in self._checks_in(path, label, built_in=False):
                     name = f"{check.name} [{label}]" if check.name in taken else check.name
                     self._add(check if name == check.name else replace(check, name=name), own)
-        self.checks.update(own)
+        self.checks.update(sorted(own.items(), key=lambda entry: entry[1].house))
 
     def _note_installed_requirements(self) -> None:
         """Their ids are taken even in a run that does not load their checks."""
@@ -322,12 +354,17 @@ class _Loader:
         return (locked.edition if locked else NEWEST) <= self._edition
 
     def _files(self, folder: Path) -> list[Path]:
+        """The fixture files that a user's path stands for. It adds the house rules near them."""
         try:
             if (name := declared_in(folder)) and name not in self.suites:
                 cause = f"the folder declares the profile {name}; name it with --spec"
                 raise FileProblem(folder, None, cause)
-            if files := fixture_files(folder):
-                return files
+            files = fixture_files(folder) if folder.is_dir() else [folder]
+            rules = [
+                path for path in specs_near(folder, files) if self.house.add(path, self.suites)
+            ]
+            if files or any(path.parent.samefile(folder) for path in rules):
+                return [path for path in files if path.name != SPEC or not declared_in(path.parent)]
             cause = f"the folder has no fixture: no file in it ends in {', '.join(ENDINGS)}"
             self.problems.append(FileProblem(folder, None, cause))
         except FileProblem as problem:
@@ -345,7 +382,9 @@ class _Loader:
         except FileProblem as problem:
             self.problems.append(problem)
             return []
-        file = FixtureFile(path, label, built_in=built_in, drafts=self._keeps_drafts)
+        file = FixtureFile(
+            path, label, built_in=built_in, drafts=self._keeps_drafts, house=self.house
+        )
         file.read(text, suites or self.suites)
         self.drafts += file.drafts
         self.problems += file.problems

@@ -12,9 +12,11 @@ from _quorumkit_common.errors import FileProblem
 from _quorumkit_common.yamlfile import Located, parse_yaml
 from quorumkit._kit.checks import Assertion, Check, Scenario
 from quorumkit._kit.errors import SURELY_ALIKE, likeness, nearest, unknown
+from quorumkit._kit.house import HouseRules, how_to_declare
 from quorumkit._kit.macros import MACRO, Expander
 from quorumkit._kit.matching import matcher_problems, parse_path
 from quorumkit._kit.profile import Level, misspelling
+from quorumkit._kit.spec import Requirement
 from quorumkit._kit.spelling import Note, respelt, respelt_step
 from quorumkit._kit.suites import Suite
 from quorumkit._kit.values import ABSENT, Choices, replaced, without
@@ -108,7 +110,16 @@ class _Needs(NamedTuple):
 class FixtureFile:
     """One file's checks and problems. `label` is what reports call the file."""
 
-    def __init__(self, path: Path, label: str, *, built_in: bool, drafts: bool = False) -> None:
+    def __init__(
+        self,
+        path: Path,
+        label: str,
+        *,
+        built_in: bool,
+        drafts: bool = False,
+        house: HouseRules | None = None,
+    ) -> None:
+        self._house = house
         self.checks: list[Check] = []
         self.problems: list[FileProblem] = []
         self.drafts: list[Draft] = []
@@ -293,24 +304,54 @@ class FixtureFile:
         assertion = self._assertion(entry, scenario, step, names)
         if suite is None:
             return None
-        ids, line = tuple(entry.get("requirements", ())), entry.line_of("requirements")
-        known_problems = len(self.problems)
-        level = level_of(ids, suite, lambda cause: self._note(line, cause))
-        if len(self.problems) > known_problems:
-            ids = ()
-        features, choices = _conditions_of(ids, suite, scenario.features, scenario.choices)
+        cited = self._cited(entry, suite, scenario)
+        house = [each for each in cited if each.id not in suite.spec.requirements]
+        line = entry.line_of("requirements")
+        level = _level_of(house or cited, lambda cause: self._note(line, cause))
+        features, choices = _conditions_of(cited, scenario.features, scenario.choices)
+        is_whole = len(cited) == len(entry.get("requirements", ()))
         return Check(
             name=name,
             profile=suite.profile.name,
             level=level,
-            requirements=ids,
+            requirements=tuple(each.id for each in house or cited) if is_whole else (),
             protects=entry.get("protects", "?" if _lost(entry, "protects") else ""),
             features=features,
             choices=choices,
             built_in=self._built_in,
             source=f"{self._label}:{entry.line_of('check')}",
             assertions=(assertion,),
+            house=bool(house) or self._may_be_house(entry, suite),
+            builds_on=tuple(each.id for each in cited if house and each not in house),
         )
+
+    def _cited(self, entry: Located, suite: Suite, scenario: Scenario) -> list[Requirement]:
+        """The known requirements and house rules that a check cites. It notes the others."""
+        name, line, cited = suite.profile.name, entry.line_of("requirements"), []
+        own, rules = suite.spec.requirements, self._house.rules.get(name, {}) if self._house else {}
+        for id in entry.get("requirements", ()):
+            if found := type(id) is str and (own.get(id) or rules.get(id)):
+                cited.append(found)
+                for choice, value in found.choices.items() if id in rules else ():
+                    if (other := scenario.choices.get(choice, value)) != value:
+                        self._note(
+                            line, f"{id} holds under `{choice}: {value}`, not under `{other}`"
+                        )
+                continue
+            cause = unknown("requirement", id, [*own, *rules])
+            if self._house and not self._built_in:
+                cause += "." * (not cause.endswith("?")) + how_to_declare(id, name)
+            self._note(line, cause)
+        return cited
+
+    def _may_be_house(self, entry: Located, suite: Suite) -> bool:
+        """Whether it cites an unknown id with a prefix of its own, as an undeclared rule has."""
+        own = suite.spec.requirements
+        strange = [id for id in entry.get("requirements", ()) if type(id) is str and id not in own]
+        if not strange or self._built_in:
+            return False
+        prefixes = {id.partition("-")[0] for id in own}
+        return any(not nearest(id.partition("-")[0], prefixes) for id in strange)
 
     def _assertion(
         self, entry: Located, scenario: Scenario, step: int, names: Mapping[str, Any]
@@ -369,23 +410,24 @@ def has_a_fixtures_key(document: Located) -> bool:
 def level_of(ids: Sequence[Any], suite: Suite, note: Callable[[str], None]) -> Level:
     """Returns the level of these requirements. It notes unknown ones, and a mix of levels."""
     known = suite.spec.requirements
-    levels: set[Level] = set()
     for id in ids:
-        if type(id) is str and id in known:
-            levels.add(known[id].level)
-        else:
+        if type(id) is not str or id not in known:
             note(unknown("requirement", id, known))
+    return _level_of([known[id] for id in ids if type(id) is str and id in known], note)
+
+
+def _level_of(cited: Sequence[Requirement], note: Callable[[str], None]) -> Level:
+    levels = {each.level for each in cited}
     if len(levels) > 1:
         note("the check mixes the levels MUST and SHOULD; split it in two")
     return min(levels, default="MUST")
 
 
 def _conditions_of(
-    ids: Sequence[str], suite: Suite, features: frozenset[str], choices: Choices
+    cited: Sequence[Requirement], features: frozenset[str], choices: Choices
 ) -> tuple[frozenset[str], Choices]:
     """Adds the features and choices under which these requirements apply."""
-    for id in ids:
-        requirement = suite.spec.requirements[id]
+    for requirement in cited:
         if requirement.features or requirement.choices:
             features, choices = features | requirement.features, {**requirement.choices, **choices}
     return features, choices

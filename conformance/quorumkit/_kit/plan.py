@@ -234,6 +234,7 @@ def _require_known(corpus: Corpus, settings: Settings) -> None:
     for name in corpus.broken.keys() & set(settings.profiles):
         raise BadUsage(corpus.broken[name])
     requirements = [id for name in corpus.suites for id in corpus.requirements(name)]
+    requirements += corpus.house.paths
     later = {word for c in corpus.later for word in (c.profile, c.name, *c.requirements)}
     options: list[tuple[str, Collection[str], Collection[str]]] = [
         ("profile", settings.profiles, corpus.suites),

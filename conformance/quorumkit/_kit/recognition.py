@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Collection
-from contextlib import suppress
 from pathlib import Path
 
 from _quorumkit_common.errors import FileProblem
-from _quorumkit_common.textfile import MAX_BYTES, read_text
+from _quorumkit_common.textfile import skim_text
 from _quorumkit_common.yamlfile import Located, parse_yaml
 from quorumkit._kit.errors import SURELY_ALIKE, likeness
 from quorumkit._kit.fixtures import FILE, has_a_fixtures_key
@@ -22,7 +21,7 @@ def is_fixture(path: Path, profiles: Collection[str]) -> bool:
     """
     if path.suffix.lower() not in ENDINGS or not path.is_file():
         return False
-    text = _text_of(path)
+    text = skim_text(path)
     pairs = set(_KEY.findall(text))
     keys = {key for key, _ in pairs}
     like_profile = {key for key in keys if likeness(key, "profile") >= SURELY_ALIKE}
@@ -45,11 +44,3 @@ def is_fixture(path: Path, profiles: Collection[str]) -> bool:
         return True
     # A report has all those keys too, further down.
     return type(document) is not Located or has_a_fixtures_key(document)
-
-
-def _text_of(path: Path) -> str:
-    with suppress(FileProblem):
-        return read_text(path)
-    with suppress(OSError), path.open("rb") as file:
-        return file.read(MAX_BYTES).decode(errors="replace")
-    return ""

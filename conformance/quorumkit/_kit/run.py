@@ -28,6 +28,7 @@ from quorumkit._kit.report.rerun import timeout_option
 from quorumkit._kit.report.wording import on_only_fixtures
 from quorumkit._kit.run_fixtures import run_fixtures
 from quorumkit._kit.run_generated import GeneratedChecks, GeneratedJob, Task
+from quorumkit._kit.run_house import HouseRun
 from quorumkit._kit.session import Record, Session
 from quorumkit._kit.survey import Fixtures, Survey
 from quorumkit._kit.transports import Claim, Identity, Traits, Transport
@@ -61,7 +62,7 @@ class Run:
             self._claims = Claims(self._hello, transport.traits, corpus, settings)
             self.plan = make_plan(corpus, self._claims.by_profile, settings)
             self.digests = dict(self._digests())
-            """Of every check of the claimed profiles."""
+            """Of every check of the claimed profiles, but for house rules."""
         except BaseException:
             self.session.close()
             raise
@@ -73,12 +74,17 @@ class Run:
             name: Inquiry(self._survey(judge)) for name, judge in self.judges.items()
         }
         self._causes: list[model.Cause] = []
+        self.house = HouseRun(corpus, self.judges, transport)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self.session.close()
+        self.house.session.close()
 
     def execute(
         self, progress: Progress = lambda done, total: None, excuse: Excuse = unexcused
@@ -89,16 +95,24 @@ class Run:
         """
         fail_fast, strict = self.settings.fail_fast, self.settings.strict
         meter = Meter(self.plan.checks, self._size_of, progress)
-        try:
-            with contextlib.closing(self.results(self.plan.checks, meter.reach)) as results:
+
+        def run(*, house: bool) -> None:
+            checks = [check for check in self.plan.checks if check.house == house]
+            with contextlib.closing(self.results(checks, meter.reach)) as results:
                 for name, entry in results:
                     meter.finish(name, entry.cases.total if entry.cases else 0)
                     if fail_fast and blocks(excuse(name, entry), strict=strict):
                         self._stopped_at = name
                         break
-            self.session.close()  # What follows starts its own, and some cannot run twice at once.
+            self.close()  # What follows starts its own, and some cannot run twice at once.
+
+        try:
+            run(house=False)
             self._trace_causes()
             self._entries = self.advised(self._entries)
+            # They come last, in case one takes down a server that cannot be started again.
+            if not self._stopped_at:
+                run(house=True)
         except KeyboardInterrupt:
             return self.report(interrupted=True)
         return self.report()
@@ -107,16 +121,22 @@ class Run:
         self, checks: Sequence[Check], tell: _Tell = lambda check, cases: None
     ) -> Generator[tuple[str, CheckReport]]:
         """Runs these checks of the plan, and gives each entry as it is ready."""
-        with contextlib.closing(self._results(checks, tell)) as results:
-            for name, entry in results:
-                self._entries[name] = entry
-                yield name, entry
+        if others := [check for check in checks if not check.house]:
+            self.house.session.close()
+            with contextlib.closing(self._results(others, tell)) as results:
+                for name, entry in results:
+                    self._entries[name] = entry
+                    yield name, entry
+        if house := [check for check in checks if check.house]:
+            self.session.close()
+            yield from self.house.results(house)
 
     def advised(self, entries: Mapping[str, CheckReport]) -> dict[str, CheckReport]:
         """These entries, with the other choices that would mend their failures, if any fit."""
         advised = dict(entries)
         for profile, judge in self.judges.items():
-            failed = {n: e for n, e in entries.items() if e.failures and e.profile == profile}
+            own = {n: e for n, e in entries.items() if e.profile == profile and not e.house}
+            failed = {name: entry for name, entry in own.items() if entry.failures}
             if failed and judge.claim.choices and profile not in self.session.record.abandoned:
                 if profile not in self._advisers:
                     checks = self.corpus.checks_of(profile)
@@ -132,8 +152,9 @@ class Run:
             name: self._entries.get(name)
             or skipped(check, self.plan.skipped.get(name, "not reached"), depth)
             for name, check in self.corpus.checks.items()
+            if not check.house
         }
-        return assemble(
+        report = assemble(
             corpus=self.corpus,
             digest=corpus_digest(self.digests),
             settings=self.settings,
@@ -147,12 +168,13 @@ class Run:
             interrupted=interrupted,
             remarks=self._on_stopping(),
         )
+        return self.house.added_to(report, self.plan)
 
     @cached_property
     def _selected(self) -> list[Check]:
-        """The checks of this run, and of its other shards."""
+        """The checks of this run and of its other shards, but for house rules."""
         reasons, checks = self.plan.skipped, self.corpus.checks.values()
-        return [check for check in checks if reasons.get(check.name) in (None, "other shard")]
+        return [c for c in checks if reasons.get(c.name) in (None, "other shard") and not c.house]
 
     @property
     def _for_questions(self) -> Transport | None:
@@ -182,7 +204,8 @@ class Run:
                 self._causes += inquiry.causes(self._entries, transport)
 
     def _on_stopping(self) -> list[str]:
-        left = sum(check.name not in self._entries for check in self.plan.checks)
+        done = self._entries.keys() | self.house.entries.keys()
+        left = sum(check.name not in done for check in self.plan.checks)
         if self._stopped_at is None or not left:
             return []
         return [
@@ -194,7 +217,7 @@ class Run:
         corpus = self.corpus
         for profile in self._claims.by_profile:
             digests = partial(digests_of, suite=corpus.suites[profile], edition=corpus.edition)
-            checks = [check for check in corpus.checks.values() if check.profile == profile]
+            checks = [c for c in corpus.checks.values() if c.profile == profile and not c.house]
             yield from ((check, digests(check)) for check in checks if check.assertions)
             # Hashing a third party's generator runs its code.
             for check in (check for check in checks if check.generator):

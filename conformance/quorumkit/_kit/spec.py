@@ -14,7 +14,7 @@ from markdown_it import MarkdownIt
 from msgspec import Struct
 
 from _quorumkit_common.errors import FileProblem
-from _quorumkit_common.textfile import read_text
+from _quorumkit_common.textfile import read_text, skim_text
 from quorumkit._kit.profile import Level
 from quorumkit._kit.values import Choices
 
@@ -71,7 +71,7 @@ def profile_name(markdown: str, path: Path) -> tuple[str, int]:
 def declared_in(folder: Path) -> str | None:
     """The profile that the folder's `spec.md` names, if it has such a file with such a heading."""
     with suppress(FileProblem):
-        return profile_name(read_text(folder / "spec.md"), folder)[0]
+        return profile_name(skim_text(folder / "spec.md"), folder)[0]
     return None
 
 

@@ -35,6 +35,7 @@ def explanation(name: str, corpus: Corpus) -> Iterator[str]:
 
 def _requirements(corpus: Corpus) -> dict[str, tuple[Requirement, Spec]]:
     specs = [suite.spec for suite in corpus.suites.values()]
+    specs += (spec for own in corpus.house.specs.values() for spec in own)
     return {id: (each, spec) for spec in specs for id, each in spec.requirements.items()}
 
 
@@ -52,13 +53,15 @@ def _requirement_lines(requirement: Requirement, spec: Spec, corpus: Corpus) -> 
 
 def _check_lines(check: Check, corpus: Corpus) -> Iterator[str]:
     yield printable(check.name)
-    yield f"  A {check.level} {check.kind} of the profile {check.profile}"
+    owner = "the house rules on the profile" if check.house else "the profile"
+    yield f"  A {check.level} {check.kind} of {owner} {check.profile}"
     yield from wrapped(f"Protects against: {check.protects}")
     yield from _needs(check)
     yield printable(f"  Defined at {check.source}")
     yield ""
-    for id in check.requirements:
-        requirement = corpus.suites[check.profile].spec.requirements[id]
+    known = corpus.citable(check.profile)
+    for id in (*check.requirements, *check.builds_on):
+        requirement = known[id]
         yield from wrapped(f"{id} ({requirement.level}) {requirement.text}", indent=0)
     if isinstance(check.generator, Sweep):
         yield ""

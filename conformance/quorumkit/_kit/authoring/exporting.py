@@ -89,7 +89,11 @@ class Export:
                     continue
                 if failure.after:
                     yield self._vector(failure.after, "Sent before the failure", origins, judge)
-                yield self._vector(failure.steps, failure.message, origins, judge)
+                vector = self._vector(failure.steps, failure.message, origins, judge)
+                if report.checks[check.name].house and vector.expected:
+                    vector = msgspec.structs.replace(vector, expected=UNSET)
+                    self._note_no_expected(vector, "the reference does not know house rules")
+                yield vector
 
     def _claims(self, selected: Sequence[Check]) -> Claims:
         """The claims of an adapter that declares every profile and nothing else, overridden."""
@@ -107,7 +111,7 @@ class Export:
         """The profile's claim, and what the check or its requirement needs if it was named."""
         suite, claim = self._corpus.suites[check.profile], claims.by_profile[check.profile]
         named: dict[str, Check | Requirement] = {
-            f"--requirement {id}": suite.spec.requirements[id]
+            f"--requirement {id}": self._corpus.citable(check.profile)[id]
             for id in check.requirements
             if id in self._settings.requirements
         }

@@ -9,6 +9,7 @@ from pathlib import Path
 from _quorumkit_common.errors import FileProblem
 from quorumkit._kit.authoring.lint import Remark, remarks
 from quorumkit._kit.corpus import Corpus, fixture_files
+from quorumkit._kit.house import SPEC, specs_near
 from quorumkit._kit.recognition import is_fixture
 from quorumkit._kit.spec import declared_in
 from quorumkit._kit.suites import Suites
@@ -32,14 +33,20 @@ def remarks_on_changed(
     ]
     folders = dict(_spec_folders(files, installed))
     profiles = [*installed, *folders.values()]
-    own = [path for path in files if is_fixture(path, profiles)]
-    if not own:
+    rules = [path for path in files if path.name == SPEC and declared_in(path.parent) in profiles]
+    # A change to a specification can break any fixture that cites them.
+    files += (each for path in rules for each in fixture_files(path.parent))
+    own = [path for path in dict.fromkeys(files) if is_fixture(path, profiles)]
+    if not (own or rules):
         return []
+    near = (path for place in (*named, *specs, *own) for path in specs_near(place, ()))
+    declared = [path for path in (*rules, *near) if declared_in(path.parent) in installed]
     others = [path for path in _neighbours(own, [*named, *specs]) if is_fixture(path, profiles)]
+    specs = [folder for folder in specs if declared_in(folder) not in installed]
     # The others come first, so that a repeated string is reported in the file that changed.
-    corpus = load([*others, *own], [*specs, *folders])
+    corpus = load([*declared, *others, *own], [*specs, *folders])
     # A specification's folder is read in its own order, so a repeat may show in any of its files.
-    shown = [*own, *(each / "spec.md" for each in (*specs, *folders))]
+    shown = [*own, *declared, *(each / SPEC for each in (*specs, *folders))]
     shown += (path for folder in folders for path in fixture_files(folder))
     return remarks(corpus, only={path.resolve() for path in shown})
 

@@ -18,13 +18,16 @@ from quorumkit._kit.checks import Assertion, Check, Scenario
 from quorumkit._kit.choices import branches, narrowed
 from quorumkit._kit.corpus import Corpus
 from quorumkit._kit.editions import read_lock
-from quorumkit._kit.errors import NoReference, unknown
+from quorumkit._kit.errors import NoReference, likeness, unknown
 from quorumkit._kit.fixtures import Draft
 from quorumkit._kit.profile import Level, Operation, Scope, Unspecified
 from quorumkit._kit.report.display import as_written, brief
 from quorumkit._kit.steps import StepTypes, is_of_type
 from quorumkit._kit.suites import Suite
 from quorumkit._kit.values import ABSENT, Choices, Results, Step, Steps
+
+_A_SLIP = 0.9
+"""A house rule may name a refusal of its own, but hardly one this like a built-in one."""
 
 
 class Remark(NamedTuple):
@@ -49,10 +52,23 @@ def remarks(corpus: Corpus, only: Collection[Path] | None = None) -> list[Remark
     """
     is_examined = cache(lambda path: only is None or path.resolve() in only)
     found = [Remark(p.path, p.line, p.cause) for p in corpus.problems if is_examined(p.path)]
+    found += (each for each in _on_house_rules(corpus) if is_examined(each.path))
     for draft in (*corpus.drafts, *_other_drafts(corpus)):
         if is_examined(draft.scenario.path):
             found += _Examination(draft, corpus.suites[draft.profile]).remarks()
     return sorted(dict.fromkeys(found), key=lambda each: (each.path, each.line or 0))
+
+
+def _on_house_rules(corpus: Corpus) -> Iterator[Remark]:
+    for profile, rules in corpus.house.rules.items():
+        own = corpus.suites[profile].spec.requirements if profile in corpus.suites else {}
+        prefixes = {id.partition("-")[0] for id in own}
+        for id, rule in rules.items():
+            if id in corpus.house.paths and id.partition("-")[0] in prefixes:
+                cause = (
+                    f"{id} has the prefix of the profile {profile}, which may take that id later"
+                )
+                yield Remark(corpus.house.paths[id], rule.line, cause, is_warning=True)
 
 
 def _other_drafts(corpus: Corpus) -> Iterator[Draft]:
@@ -84,6 +100,7 @@ class _Examination:
         self._suite = suite
         self._checked = {check.assertions[0].step for check in draft.checks}
         self._checked.update(n for n, step in enumerate(draft.written) if step.get("checks"))
+        self._is_house = bool(draft.checks) and all(check.house for check in draft.checks)
         self._reaches: dict[frozenset[tuple[str, str]], _Reach] = {}
 
     def remarks(self) -> Iterator[Remark]:
@@ -133,11 +150,13 @@ class _Examination:
     def _on_types(self) -> Iterator[Remark]:
         for index, found in self._mistyped.items():
             yield from self._problems(self._wrong_keys(index))
-            yield from self._problems(
-                (each.line, f"the input is unspecified: {each.cause}")
-                for each in found
-                if not (each.is_key or each.is_specified)
-            )
+            for each in (each for each in found if not (each.is_key or each.is_specified)):
+                cause = f"the input is unspecified: {each.cause}"
+                if not self._is_house:
+                    yield from self._problems([(each.line, cause)])
+                elif index not in self._checked:
+                    advice = "if a house rule decides it, give the step a check"
+                    yield self._warning(each.line, f"{cause}; {advice}")
 
     def _on_check(self, check: Check) -> Iterator[Remark]:
         (assertion,) = check.assertions
@@ -145,7 +164,11 @@ class _Examination:
             cause = "say under `protects` which mistake the check is there to catch"
             yield from self._problems([(assertion.line, cause)])
         reach = self._reach(check)
-        if self._draft.has_all_needs:
+        if self._draft.has_all_needs and check.house:
+            for feature in sorted(reach.scope.features - check.features):
+                cause = f"the scenario uses the feature `{feature}`, and runs even without it"
+                yield self._warning(self._scenario.step_lines[0], f"{cause}; name it in `features`")
+        elif self._draft.has_all_needs:
             yield from self._problems(self._scope_problems(check, reach))
         operation = self._operation(assertion.step)
         if operation is None or assertion.expect is ABSENT:
@@ -163,27 +186,41 @@ class _Examination:
                 expectations.contradiction(check, assertion, reach.steps, self._suite)
             )
         for part in parts:
-            misnamed = list(self._on_names(part, operation))
+            misnamed = list(self._on_names(check, part, operation))
             yield from misnamed
             if misnamed or not (can_compare and expectations.has_right_matchers(part)):
                 continue
             if found := expectations.contradiction(check, part, reach.steps, self._suite):
-                yield from self._on_contradiction(part, found)
+                yield from self._on_contradiction(check, part, found)
                 can_compare = not found.is_refusal
 
-    def _on_names(self, assertion: Assertion, operation: Operation) -> Iterator[Remark]:
+    def _on_names(
+        self, check: Check, assertion: Assertion, operation: Operation
+    ) -> Iterator[Remark]:
         yield from self._problems(expectations.unknown_keys(assertion, operation))
         if (code := expectations.unknown_refusal(assertion, operation)) is not None:
             op = self._scenario.steps[assertion.step]["op"]
             cause = unknown(f"refusal of `{op}`:", code, operation.refusals)
-            yield from self._problems([(assertion.line, cause)])
+            if not check.house:
+                yield from self._problems([(assertion.line, cause)])
+            elif any(likeness(code, known) >= _A_SLIP for known in operation.refusals):
+                yield self._warning(assertion.line, cause)
 
     def _on_contradiction(
-        self, assertion: Assertion, found: expectations.Contradiction
+        self, check: Check, assertion: Assertion, found: expectations.Contradiction
     ) -> Iterator[Remark]:
         # The keys that made the reference refuse the step say more than its refusal does.
         keys = self._wrong_keys(assertion.step) if found.is_refusal else []
-        return self._problems(keys or [(assertion.line, found.cause)])
+        if keys or not check.house:
+            yield from self._problems(keys or [(assertion.line, found.cause)])
+        elif found.is_total and check.requirements and self._is_binding(check, assertion):
+            both = f"{', '.join(check.requirements)} and the profile {check.profile}"
+            yield self._warning(assertion.line, f"{found.cause}, so no engine can meet both {both}")
+
+    def _is_binding(self, check: Check, assertion: Assertion) -> bool:
+        """Whether a built-in MUST settles the result of the step that is checked."""
+        scope = self._specified(self._scenario.steps[: assertion.step + 1], check).scope
+        return scope.level == "MUST"
 
     def _reach(self, check: Check) -> _Reach:
         key = frozenset(check.choices.items())

@@ -102,7 +102,11 @@ def _definitions(suite: Suite) -> Schema:
         "properties": {"op": _one_of(list(profile.operations))},
         "allOf": [_when("op", op, _step(profile, op)) for op in profile.operations],
     }
-    requirements = _list_of(_one_of(list(suite.spec.requirements)))
+    own = "|".join(sorted({id.partition("-")[0] for id in suite.spec.requirements}))
+    house_rule = {"type": "string", "pattern": f"^(?!({own})-)[A-Z][A-Z0-9]*-[0-9]+$"}
+    requirements = _list_of(
+        {"anyOf": [{"enum": list(suite.spec.requirements)}, house_rule, _VARIABLE]}
+    )
     return {
         f"{name}-file": {"properties": {**needs, "scenarios": _list_of(scenario)}},
         f"{name}-steps": _list_of(_or_expansion(step, _ref(f"{name}-steps"))),

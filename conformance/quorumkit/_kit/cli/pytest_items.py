@@ -46,7 +46,7 @@ class Conformance:
             lines = map(printable, f"quorumkit: {error}".split("\n"))
             root = _Checks.from_parent(session, name=_ROOT, nodeid=_ROOT, source="\n".join(lines))
         else:
-            session.config.add_cleanup(self.run.session.close)
+            session.config.add_cleanup(self.run.close)
             self._unrun = applied(baseline or Baseline(), self.run.report())
             self._excuser = Excuser(baseline or Baseline(), self._unrun)
             self._notes = self._unrun.notes
@@ -77,7 +77,7 @@ class Conformance:
 
     def examine(self, check: Check) -> None:
         entry = self.run.advised(dict(self.run.results([check]))).get(check.name)
-        record = self.run.session.record
+        record = (self.run.house.session if check.house else self.run.session).record
         if entry is None and check.profile not in record.abandoned:
             pytest.fail(printable(f"not run: {record.not_run[-1]}"), pytrace=False)
         if entry is None or entry.status == "skip":
@@ -130,6 +130,7 @@ class _Item(pytest.Item):
         self._check = check
         self._conformance = conformance
         self.extra_keyword_matches.update((check.profile, check.kind, *check.requirements))
+        self.extra_keyword_matches.update(["house"] if check.house else [])
 
     def runtest(self) -> None:
         self._conformance.examine(self._check)

@@ -29,6 +29,7 @@ from quorumkit._kit.gating.last_failed import Recalled, recall, remember
 from quorumkit._kit.report import terminal, wording
 from quorumkit._kit.report.display import as_unicode, printable
 from quorumkit._kit.report.grading import exit_status
+from quorumkit._kit.report.house import parts
 from quorumkit._kit.report.model import Report
 from quorumkit._kit.run import Excuse, Run, unexcused
 from quorumkit._kit.run_generated import GeneratedJob
@@ -150,16 +151,14 @@ def _print_excerpt(report: Report, *, quiet: bool, verbose: bool) -> None:
     verdict = "fails" if report.verdict == "fails" else "partial"
     ran = (check for check in report.checks.values() if check.status != "skip")
     run = report.run
+    own, *house = parts(report)
     say(
         [
             *terminal.render(report, quiet=quiet, verbose=verbose, summary=False),
-            *map(printable, wording.caveats(report)),
+            *(line for part in house for line in terminal.house_lines(part, own)),
+            *map(printable, wording.caveats(own)),
             f"Only some checks were selected: {wording.tally(ran) or 'none ran'}.",
-            *(
-                terminal.wrapped(wording.why_verdict(report), indent=0)
-                if verdict == "fails"
-                else []
-            ),
+            *(terminal.wrapped(wording.why_verdict(own), indent=0) if verdict == "fails" else []),
             f"{printable(wording.subject(report))}: {terminal.painted(verdict)} "
             f"({wording.counted(report.totals.scenarios, 'scenario')}, "
             f"edition {run.edition}, depth {run.depth}, seed {run.seed})",

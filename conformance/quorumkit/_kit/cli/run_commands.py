@@ -106,11 +106,12 @@ def probe(options: Options, as_json: bool) -> None:
 def certify(options: Options, subjects: tuple[Path, ...], key: Path, output: Path) -> None:
     """Run all that is claimed, and sign the report if it conforms.
 
-    No filter, shard or baseline applies, even from the settings file.
+    No filter, shard or baseline applies, even from the settings file. House rules run too, and are
+    mentioned apart: they never decide whether it certifies.
     """
     from quorumkit._kit.cli.console import Stoppable
     from quorumkit._kit.cli.outputs import each_in_turn, prepare_reports, refuse_overwriting
-    from quorumkit._kit.cli.running import execute, publish, run_from
+    from quorumkit._kit.cli.running import execute, publish, run_to_certify
     from quorumkit._kit.errors import BadUsage
     from quorumkit._kit.gating import certificates, signing
     from quorumkit._kit.report.display import printable
@@ -128,13 +129,15 @@ def certify(options: Options, subjects: tuple[Path, ...], key: Path, output: Pat
     signer = signing.read_signer(key)
     tested = {path: certificates.Subject.of(path) for path in subjects}
     with Stoppable() as stoppable:
-        with run_from(options) as started:
+        with run_to_certify(options) as started:
             report = execute(started, stoppable)
         changed = [str(path) for path in tested if not tested[path].is_at(path)]
         is_certified = report.verdict == "conforms" and not changed
         writes = [partial(publish, report, options.report, quiet=True)]
         if is_certified:
-            payload = certificates.encode(certificates.Certificate(list(tested.values()), report))
+            payload = certificates.encode(
+                certificates.Certificate.of(list(tested.values()), report)
+            )
             writes.insert(0, partial(write_whole, output, signing.sealed(payload, signer)))
         each_in_turn(writes)
     if is_certified:

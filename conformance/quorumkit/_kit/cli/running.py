@@ -9,13 +9,13 @@ from pathlib import Path
 import click
 
 from quorumkit._kit.cli.console import Stoppable, complain, say, write_out
-from quorumkit._kit.cli.options import DEFAULT_TIMEOUT, Options
+from quorumkit._kit.cli.options import DEFAULT_TIMEOUT, Options, project_settings
 from quorumkit._kit.cli.outputs import each_in_turn
 from quorumkit._kit.cli.progress import ProgressLine
 from quorumkit._kit.cli.starting import starting_early
 from quorumkit._kit.cli.starting import transport_from as transport_from
 from quorumkit._kit.collector import tuned_for_loading
-from quorumkit._kit.corpus import Corpus, load_corpus
+from quorumkit._kit.corpus import Corpus, has_house_rules, load_corpus
 from quorumkit._kit.editions import NEWEST
 from quorumkit._kit.errors import AdapterDidNotStart, BadUsage
 from quorumkit._kit.gating.baseline_file import Baseline, read_baseline
@@ -105,6 +105,15 @@ def run_from(options: Options, baseline: Baseline | None = None) -> Run:
     transport = transport_from(options)
     with starting_early(transport):
         return Run(corpus_from(options, baseline), transport, settings_from(options))
+
+
+def run_to_certify(options: Options) -> Run:
+    """Of the user's fixtures, it has just those of house rules."""
+    named = map(Path, () if options.no_config else project_settings().get("fixtures", ()))
+    options = options._replace(fixtures=list(filter(has_house_rules, named)))
+    transport = transport_from(options)
+    with starting_early(transport):
+        return Run(corpus_from(options).without_own_fixtures(), transport, settings_from(options))
 
 
 def run_tapped(options: Options, corpus: Corpus) -> int:

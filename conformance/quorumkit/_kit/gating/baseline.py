@@ -69,7 +69,7 @@ class Excuser:
         self._listed_statuses = {
             (check.profile, baseline.checks[name].status or "fail")
             for name, check in report.checks.items()
-            if name in baseline.checks
+            if name in baseline.checks and not check.house
         }
 
     def excused(self, name: str, check: CheckReport) -> CheckReport:

@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -16,11 +17,13 @@ from quorumkit._kit.digests import digests_of
 from quorumkit._kit.errors import BadUsage, NotCertified
 from quorumkit._kit.gating import signing
 from quorumkit._kit.gating.last_failed import CACHE
+from quorumkit._kit.house import HouseRules
 from quorumkit._kit.plan import Settings
 from quorumkit._kit.report import wording
 from quorumkit._kit.report.display import as_unicode
 from quorumkit._kit.report.grading import checks_of_profile, only_fixtures
-from quorumkit._kit.report.model import REFERENCE_NAME, CheckReport, Claims, Report
+from quorumkit._kit.report.house import built_in_part
+from quorumkit._kit.report.model import REFERENCE_NAME, CheckReport, Claims, Report, Status, Verdict
 from quorumkit._kit.report.storage import MAX_REPORT_BYTES, report_from, to_json
 from quorumkit._kit.run import Run
 from quorumkit._kit.suites import is_shipped
@@ -98,7 +101,15 @@ _PREDICATE_TYPE = "urn:quorumkit:conformance"
 FORMAT = 1
 
 
-class _Predicate(msgspec.Struct, frozen=True, kw_only=True):
+class HouseStanding(msgspec.Struct, frozen=True):
+    """How the certifier's house rules fared. A certificate holds whatever this says."""
+
+    verdict: Verdict
+    digest: str
+    requirements: dict[str, Status]
+
+
+class _Predicate(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     """The report, and a copy of the facts in it that a policy engine would ask for."""
 
     format: int
@@ -106,8 +117,9 @@ class _Predicate(msgspec.Struct, frozen=True, kw_only=True):
     claims: dict[str, Claims]
     corpus_digest: str
     report_digest: str
-    """Of the file that `--report FILE.json` writes."""
+    """Of the file that `--report FILE.json` writes, but for any house rules in it."""
     report: Any
+    house_rules: HouseStanding | None = None
 
 
 class _Statement(msgspec.Struct, frozen=True, kw_only=True):
@@ -120,10 +132,22 @@ class _Statement(msgspec.Struct, frozen=True, kw_only=True):
 class Certificate(NamedTuple):
     subjects: list[Subject]
     report: Report
+    house: HouseStanding | None = None
+
+    @classmethod
+    def of(cls, subjects: list[Subject], report: Report) -> "Certificate":
+        """It attests the built-in part of the report, and only mentions the house rules."""
+        rules = {id: each.status for id, each in report.requirements.items() if each.house}
+        house = (
+            HouseStanding(report.house.verdict, report.house.digest, rules)
+            if report.house
+            else None
+        )
+        return cls(subjects, built_in_part(report), house)
 
 
 def encode(certificate: Certificate) -> bytes:
-    subjects, report = certificate
+    subjects, report, house = certificate
     predicate = _Predicate(
         format=FORMAT,
         verdict=report.verdict,
@@ -131,6 +155,7 @@ def encode(certificate: Certificate) -> bytes:
         corpus_digest=report.run.corpus_digest,
         report_digest=f"sha256:{hashlib.sha256(to_json(report).encode()).hexdigest()}",
         report=report,
+        house_rules=house,
     )
     return msgspec.json.encode(
         _Statement(
@@ -159,7 +184,7 @@ def decode(payload: bytes, path: Path) -> Certificate:
         raise NotCertified("its statement disagrees with the report in it")
     if report.verdict != "conforms":
         raise NotCertified(f"its verdict is `{report.verdict}`")
-    return Certificate(statement.subject, report)
+    return Certificate(statement.subject, report, predicate.house_rules)
 
 
 def read_certificate(path: Path, key: Path) -> Certificate:
@@ -243,7 +268,8 @@ def repeat(
         allowed=given.allowed,
         timeout=given.timeout,
     )
-    with Run(corpus, transport, settings) as run:
+    attested = {name: check for name, check in corpus.checks.items() if check.built_in}
+    with Run(replace(corpus, checks=attested, house=HouseRules()), transport, settings) as run:
         planned = run.report()
         if planned.claims != certified.claims:
             raise NotCertified("the adapter makes other claims than those certified")
@@ -291,7 +317,7 @@ def _differences_in_checks(certified: Report, digests: Mapping[Check, list[str]]
 
 
 def describe(certificate: Certificate) -> Iterator[str]:
-    subjects, report = certificate
+    subjects, report, house = certificate
     run, edition = report.run, wording.edition(report)
     lines = [
         ("implementation", wording.subject(report)),
@@ -306,4 +332,7 @@ def describe(certificate: Certificate) -> Iterator[str]:
         terms = [*claim.features, *wording.choices(claim)]
         limit = ", by fixtures only" if profile in only_fixtures(report) else ""
         lines.append(("conforms to", f"{profile} ({', '.join(terms) or 'no features'}){limit}"))
+    if house:
+        statuses = ", ".join(f"{id} {status}" for id, status in house.requirements.items())
+        lines.append(("house rules", f"{house.verdict}, and not attested ({statuses})"))
     return (f"{label:<15} {text}".rstrip() for label, text in lines)

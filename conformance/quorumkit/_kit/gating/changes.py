@@ -30,8 +30,14 @@ def changes(old: Report, new: Report) -> dict[Change, list[str]]:
 
 def change_lines(old: Report, new: Report) -> Iterator[str]:
     found = changes(old, new)
-    for change, names in found.items():
-        yield f"{change} ({len(names)})"
+    ruled = {name for report in (old, new) for name, check in report.checks.items() if check.house}
+    groups: dict[str, list[str]] = {
+        f"{prefix}{change}": [name for name in names if (name in ruled) == bool(prefix)]
+        for prefix in ("", "House rules: ")
+        for change, names in found.items()
+    }
+    for heading, names in ((heading, names) for heading, names in groups.items() if names):
+        yield f"{heading} ({len(names)})"
         for name in names:
             before, after = (report.checks.get(name) for report in (old, new))
             statuses = " -> ".join(check.status if check else "absent" for check in (before, after))
@@ -49,6 +55,9 @@ def change_lines(old: Report, new: Report) -> Iterator[str]:
         "claims": old.claims != new.claims,
     }
     yield from (f"The two runs differ in their {what}." for what, it in differences.items() if it)
+    if old.house or new.house:
+        verdicts = (report.house.verdict if report.house else "absent" for report in (old, new))
+        yield f"House rules: {' -> '.join(verdicts)}"
     yield f"Verdict: {old.verdict} -> {new.verdict}"
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from _quorumkit_common.errors import FileProblem
 from quorumkit._kit.errors import BadUsage
 from quorumkit._kit.report.grading import graded
-from quorumkit._kit.report.model import Report, Totals
+from quorumkit._kit.report.model import House, Report, Totals
 
 _MUST_AGREE: dict[str, Callable[[Report], object]] = {
     "number of shards": lambda report: report.run.shard and report.run.shard[1],
@@ -18,6 +18,9 @@ _MUST_AGREE: dict[str, Callable[[Report], object]] = {
     "seed": lambda report: report.run.seed,
     "set of claims": lambda report: report.claims,
     "corpus": lambda report: report.run.corpus_digest,
+    "set of house rules": lambda report: (
+        report.house and (report.house.digest, report.house.specifications)
+    ),
     "implementation": lambda report: report.implementation,
     "setting of --strict": lambda report: report.run.strict,
     "selection": lambda report: {
@@ -44,16 +47,27 @@ def merged(shards: Sequence[tuple[Path, Report]]) -> Report:
         notes=list(dict.fromkeys(note for report in reports for note in report.notes)),
         stale=list(dict.fromkeys(why for report in reports for why in report.stale)),
         not_run=list(dict.fromkeys(why for report in reports for why in report.not_run)),
-        totals=Totals(
-            scenarios=sum(report.totals.scenarios for report in reports),
-            steps=sum(report.totals.steps for report in reports),
-        ),
+        totals=_sum([report.totals for report in reports]),
+        house=_joined([report.house for report in reports if report.house]),
         causes=None
         if first.causes is None
         else [cause for report in reports for cause in report.causes or ()],
         checks=checks,
     )
     return graded(whole)
+
+
+def _sum(totals: Sequence[Totals]) -> Totals:
+    return Totals(
+        scenarios=sum(each.scenarios for each in totals), steps=sum(each.steps for each in totals)
+    )
+
+
+def _joined(houses: Sequence[House]) -> House | None:
+    if not houses:
+        return None
+    notes = list(dict.fromkeys(note for house in houses for note in house.notes))
+    return replace(houses[0], notes=notes, totals=_sum([house.totals for house in houses]))
 
 
 def _in_order(shards: Sequence[tuple[Path, Report]]) -> list[Report]:

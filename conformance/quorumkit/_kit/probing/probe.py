@@ -61,7 +61,7 @@ def _probe(
     corpus: Corpus, profile: str, declared: Declared, witness: Witness, *, is_sure: bool
 ) -> Probed:
     suite, traits = corpus.suites[profile], witness.traits
-    checks = list(corpus.checks.values())
+    checks = [check for check in corpus.checks.values() if not check.house]
     usual = defaults(suite.profile.choices)
 
     def judge_with(features: set[str]) -> Judge:

@@ -11,6 +11,7 @@ from quorumkit._kit.report import excerpts, terminal, wording
 from quorumkit._kit.report.causes import Group, causes
 from quorumkit._kit.report.display import printable, shortened
 from quorumkit._kit.report.grading import blocks
+from quorumkit._kit.report.house import parts
 from quorumkit._kit.report.markdown import to_markdown
 from quorumkit._kit.report.model import CheckReport, Report
 from quorumkit._kit.report.rerun import rerun_command
@@ -61,6 +62,11 @@ def _annotations(report: Report) -> Iterator[_Annotation]:
         yield _Annotation("error", "Not run", _first(report.not_run))
     if report.stale:
         yield _Annotation("error", "The baseline is stale", _first(report.stale))
+    for part, prefix in zip(parts(report), ("", "House rules: "), strict=False):
+        yield from (each._replace(title=prefix + each.title) for each in _failures(part))
+
+
+def _failures(report: Report) -> Iterator[_Annotation]:
     for number, group in enumerate(causes(report), 1):
         yield _cause(report, number, group)
     unsupported = [

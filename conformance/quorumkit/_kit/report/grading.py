@@ -6,11 +6,30 @@ from collections.abc import Iterable, Mapping, Sequence
 from msgspec.structs import replace
 
 from quorumkit._kit.report.causes import settled, status_of
+from quorumkit._kit.report.house import parts
 from quorumkit._kit.report.model import STATUSES, Cause, CheckReport, Report, Status, Verdict
 
 
 def graded(report: Report) -> Report:
     """The report with its requirements, causes and verdict worked out afresh from its checks."""
+    own, *house = map(_graded, parts(report))
+    if report.house is None:
+        return own
+    (ruled,) = house
+    rules = {
+        id: replace(rule, profile=report.requirements[id].profile)
+        for id, rule in ruled.requirements.items()
+    }
+    causes = [replace(cause, house=True) for cause in ruled.causes or ()]
+    return replace(
+        own,
+        house=replace(report.house, verdict=ruled.verdict, causes=causes),
+        checks=report.checks,
+        requirements=own.requirements | rules,
+    )
+
+
+def _graded(report: Report) -> Report:
     checks_of: dict[str, dict[str, CheckReport]] = {id: {} for id in report.requirements}
     for name, check in report.checks.items():
         for id in check.requirements:

@@ -19,6 +19,7 @@ from quorumkit._kit.report import display, excerpts, wording
 from quorumkit._kit.report.causes import Group, Symptom, causes, remarks
 from quorumkit._kit.report.display import printable
 from quorumkit._kit.report.grading import checks_of_profile, counts, verdict
+from quorumkit._kit.report.house import parts
 from quorumkit._kit.report.matrix import Matrix
 from quorumkit._kit.report.model import (
     STATUSES,
@@ -35,7 +36,16 @@ from quorumkit.figures import Bars, Grid
 
 
 def to_html(report: Report) -> str:
-    return page("report.html", script="report.js", report=report, contents=Contents(report))
+    own, *house = map(Contents, parts(report))
+    return page(
+        "report.html",
+        script="report.js",
+        report=own.report,
+        contents=own,
+        house=house[0] if house else None,
+        whole=report,
+        counts=counts(report.checks.values()),
+    )
 
 
 def matrix_to_html(matrix: Matrix) -> str:
@@ -171,8 +181,7 @@ class NumberedCause(NamedTuple):
 
 class Contents:
     def __init__(self, report: Report) -> None:
-        self._report = report
-        self.counts = counts(report.checks.values())
+        self.report = report
         self.sections = [_section(report, name) for name in _profiles(report)]
         groups = causes(report)
         self.causes = list(_numbered(groups))
@@ -195,7 +204,7 @@ class Contents:
 
     def is_in_full(self, name: str, place: int | None = None) -> bool:
         """Whether the page has the steps of any of the check's failures, or of that one."""
-        places = range(len(self._report.checks[name].failures)) if place is None else [place]
+        places = range(len(self.report.checks[name].failures)) if place is None else [place]
         return any((name, each) in self._in_full for each in places)
 
     def causes_of_check(self, name: str, place: int | None = None) -> list[NumberedCause]:
@@ -205,7 +214,7 @@ class Contents:
 
     def causes_of_requirement(self, id: str) -> list[NumberedCause]:
         """The causes that break it, or those of which its failure is only a consequence."""
-        if self._report.requirements[id].consequence_of:
+        if self.report.requirements[id].consequence_of:
             return [each for each in self.causes if id in each.cause.consequences]
         return [each for each in self.causes if id in each.cause.requirements]
 

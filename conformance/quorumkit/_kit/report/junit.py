@@ -1,6 +1,7 @@
 """The report as JUnit XML: a suite for each claimed profile, and a case for each check string.
 
 Just what makes the run exit 1 is a failure or an error. What else did not pass is skipped.
+A profile's house rules are a suite of their own.
 """
 
 from collections.abc import Mapping
@@ -10,6 +11,7 @@ from quorumkit._kit.report import terminal, wording
 from quorumkit._kit.report.causes import causes
 from quorumkit._kit.report.display import printable, shortened
 from quorumkit._kit.report.grading import blocks, only_fixtures
+from quorumkit._kit.report.house import parts
 from quorumkit._kit.report.model import CheckReport, Report
 
 _ROOM_FOR_STEPS = 1_500_000
@@ -22,17 +24,8 @@ _NO_TIME = "0"
 
 def to_junit(report: Report) -> str:
     root = Element("testsuites", name=printable(f"quorumkit: {wording.subject(report)}"))
-    suites: dict[str, Element] = {}
-    details = _details(report)
-    for name, check in report.checks.items():
-        if check.status == "skip" and check.profile not in report.claims:
-            continue
-        if check.profile not in suites:
-            suites[check.profile] = _suite(root, check.profile, report)
-        case = _case(suites[check.profile], name)
-        if check.status != "pass":
-            _outcome(case, _tag(check, report), check.status, wording.outcome(check))
-            case[0].text = details.get(name)
+    for part, verdict_key in zip(parts(report), ("verdict", "house_verdict"), strict=False):
+        _add_checks(root, part, verdict_key)
     if report.stale or report.interrupted or report.not_run:
         _troubles(_suite(root, "quorumkit", report), report)
     for element in (root, *root):
@@ -41,6 +34,25 @@ def to_junit(report: Report) -> str:
         element.set("time", _NO_TIME)
     indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
+
+
+def _add_checks(root: Element, report: Report, verdict_key: str) -> None:
+    suites: dict[str, Element] = {}
+    details = _details(report)
+    for name, check in report.checks.items():
+        if check.status == "skip" and check.profile not in report.claims:
+            continue
+        if check.profile not in suites:
+            suites[check.profile] = _suite(root, check.profile, report, verdict_key)
+        case = _case(suites[check.profile], name)
+        if check.status != "pass":
+            _outcome(case, _tag(check, report), check.status, wording.outcome(check))
+            case[0].text = details.get(name)
+    for id, rule in report.requirements.items():
+        if rule.house and rule.untested:
+            if rule.profile not in suites:
+                suites[rule.profile] = _suite(root, rule.profile, report, verdict_key)
+            _outcome(_case(suites[rule.profile], id), "skipped", "skip", "no check tests it")
 
 
 def _tag(check: CheckReport, report: Report) -> str:
@@ -68,11 +80,11 @@ def _details(report: Report) -> Mapping[str, str]:
     return details
 
 
-def _suite(root: Element, name: str, report: Report) -> Element:
+def _suite(root: Element, name: str, report: Report, verdict_key: str = "verdict") -> Element:
     suite = SubElement(root, "testsuite", name=printable(name))
     properties = SubElement(suite, "properties")
     facts = {
-        "verdict": report.verdict,
+        verdict_key: report.verdict,
         **({"checks": "only fixtures"} if name in only_fixtures(report) else {}),
         "kit_version": report.run.kit_version,
         "corpus_digest": report.run.corpus_digest,

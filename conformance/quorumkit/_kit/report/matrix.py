@@ -10,6 +10,7 @@ from quorumkit._kit.report import wording
 from quorumkit._kit.report.excerpts import one_line
 from quorumkit._kit.report.gfm import code, document, literal, prose, specified, table
 from quorumkit._kit.report.grading import checks_of_profile, verdict
+from quorumkit._kit.report.house import built_in_part, house_part
 from quorumkit._kit.report.matrix_causes import Column, Numbered, in_full
 from quorumkit._kit.report.matrix_cells import Entry, cell, conditions
 from quorumkit._kit.report.model import Claims, Report, RequirementReport, Verdict
@@ -31,6 +32,8 @@ class Summary(NamedTuple):
 
     column: Column
     verdicts: dict[str, Verdict]
+    house: Column | None
+    """The house rules of its report."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +41,8 @@ class Table:
     """One profile, with a column for each implementation that claims it."""
 
     columns: list[str]
+    heads: list[str]
+    """The same names, without what marks a column of house rules."""
     rows: list[Row]
 
 
@@ -50,28 +55,57 @@ class Matrix:
     in_full: set[tuple[str, int]]
     """The causes that are shown with their steps, by column and number."""
 
+    @property
+    def has_house(self) -> bool:
+        return any(each.house for each in self.overview)
+
+    def with_causes(self) -> list[Column]:
+        """The columns that have causes, those of house rules last."""
+        columns = [each.column for each in self.overview] + [each.house for each in self.overview]
+        return [column for column in columns if column and column.causes]
+
 
 _MOST_CHOICES_IN_A_ROW = 4
+_OF_HOUSE = ": house rules"
 
 
 def compare(named: Sequence[tuple[str, Report]]) -> Matrix:
     """Builds the matrix. A report's file name tells apart implementations with the same name."""
-    names, reports = _columns(named), [report for _, report in named]
+    names, reports = _columns(named), [built_in_part(report) for _, report in named]
     columns = list(map(Column.of, names, reports))
-    profiles = sorted({profile for report in reports for profile in report.claims})
+    ruled = [
+        Column.of(name + _OF_HOUSE, house) if (house := house_part(report)) else None
+        for name, (_, report) in zip(names, named, strict=True)
+    ]
+    houses = list(filter(None, ruled))
     return Matrix(
         columns=names,
-        remarks=list(_remarks(names, reports)),
-        overview=[Summary(column, _verdicts(column.report)) for column in columns],
-        profiles={profile: _table(columns, profile) for profile in profiles},
-        in_full=in_full(columns),
+        remarks=[*_remarks(names, reports), *_house_remarks(houses)],
+        overview=[
+            Summary(column, _verdicts(column.report), house)
+            for column, house in zip(columns, ruled, strict=True)
+        ],
+        profiles={**_tables(columns, of_house=False), **_tables(houses, of_house=True)},
+        in_full=in_full([*columns, *houses]),
     )
 
 
-def _table(columns: Sequence[Column], profile: str) -> Table:
-    own = [column for column in columns if profile in column.report.claims]
-    claims = [column.report.claims[profile] for column in own]
-    return Table([column.name for column in own], [*_claims(claims), *_statuses(own, profile)])
+def _tables(columns: Sequence[Column], *, of_house: bool) -> dict[str, Table]:
+    tables = {}
+    for profile in sorted({profile for column in columns for profile in column.report.claims}):
+        own = [column for column in columns if profile in column.report.claims]
+        names = [column.name for column in own]
+        heads = [name.removesuffix(_OF_HOUSE) for name in names] if of_house else names
+        claims = [] if of_house else _claims([column.report.claims[profile] for column in own])
+        tables[profile] = Table(names, heads, [*claims, *_statuses(own, profile)])
+    return tables
+
+
+def _house_remarks(houses: Sequence[Column]) -> Iterator[str]:
+    reports = [house.report for house in houses]
+    texts = {(id, each.text) for report in reports for id, each in report.requirements.items()}
+    if _have_other_checks(reports) or len(texts) > len(dict(texts)):
+        yield "The house rules or their checks differ, so one id may not mean the same in each."
 
 
 def _columns(named: Sequence[tuple[str, Report]]) -> list[str]:
@@ -163,16 +197,17 @@ def _statuses(columns: Sequence[Column], profile: str) -> Iterator[Row]:
 
 def matrix_to_markdown(matrix: Matrix) -> str:
     heads = ["Implementation", "Verdict", "Profiles", "Causes", "Scenarios"]
+    heads += ["House rules"] if matrix.has_house else []
     blocks = [
         "# Implementations compared",
         "\n".join(f"- {prose(remark)}" for remark in matrix.remarks),
-        table(heads, map(_summary_cells, matrix.overview)),
+        table(heads, (_summary_cells(each)[: len(heads)] for each in matrix.overview)),
     ]
     for profile, own in matrix.profiles.items():
-        heads = ["Requirement", *map(literal, own.columns), "Text"]
+        heads = ["Requirement", *map(literal, own.heads), "Text"]
         cells = ([literal(row.label), *map(_cell, row.entries), _says(row)] for row in own.rows)
         blocks += [f"## {code(profile)}", table(heads, cells)]
-    for column in (each.column for each in matrix.overview if each.column.causes):
+    for column in matrix.with_causes():
         heads = ["Cause", "Breaks", "Clearest check", "What went wrong"]
         shown = column.shown()
         rest = len(column.causes) - len(shown)
@@ -190,6 +225,7 @@ def _signed(mark: str | None, text: str) -> str:
 
 def _summary_cells(summary: Summary) -> list[str]:
     column, report = summary.column, summary.column.report
+    house = summary.house.report if summary.house else None
     profiles = (f"{literal(name)} {_signed(word, word)}" for name, word in summary.verdicts.items())
     return [
         literal(column.name),
@@ -197,6 +233,7 @@ def _summary_cells(summary: Summary) -> list[str]:
         ", ".join(profiles) or "none",
         f"{len(column.causes):,}",
         f"{report.totals.scenarios:,}",
+        _signed(house.verdict, house.verdict) if house else "none",
     ]
 
 

@@ -77,6 +77,7 @@ class Cause(_Part, frozen=True, kw_only=True):
     """Its failures depend on the scenarios before them, or on chance."""
     key: str = ""
     """The same in every shard of a run. A cause with none is found anew from the failures alone."""
+    house: bool = False
 
 
 class Cases(_Part, frozen=True, kw_only=True):
@@ -139,6 +140,10 @@ class CheckReport(_Part, frozen=True, kw_only=True):
     figures: list[Figure] = []
     """Of a passed check, at the last step of a scenario that is marked `illustrate`."""
     baseline: Excuse | None = None
+    house: bool = False
+    """It tests house rules, and counts towards no built-in requirement, cause or verdict."""
+    builds_on: list[str] = []
+    """The built-in requirements that a house check also cites."""
 
 
 class RequirementReport(_Part, frozen=True, kw_only=True):
@@ -155,6 +160,8 @@ class RequirementReport(_Part, frozen=True, kw_only=True):
     """It binds the implementation, and the corpus has no check of it under these claims."""
     consequence_of: list[str] = []
     """Its checks fail only through the bugs that break these other requirements."""
+    house: bool = False
+    """It is a house rule. Its `lines` are in the specification under `house`."""
 
 
 class Claims(Struct, frozen=True, kw_only=True):
@@ -205,6 +212,19 @@ class RunSettings(_Part, frozen=True, kw_only=True):
     """In a report of `explore`, which never conforms: for how long it searched, such as `60 s`."""
 
 
+class House(_Part, frozen=True, kw_only=True):
+    """How the house rules fared. Their checks and requirements are with the others, and marked."""
+
+    verdict: Verdict
+    digest: str
+    """Of the house checks of the claimed profiles."""
+    totals: Totals
+    notes: list[str] = []
+    causes: list[Cause] = []
+    specifications: dict[str, str]
+    """The Markdown of each profile's house rules."""
+
+
 class Report(Struct, frozen=True, kw_only=True):
     format: int = FORMAT
     verdict: Verdict
@@ -220,6 +240,8 @@ class Report(Struct, frozen=True, kw_only=True):
     totals: Totals
     causes: list[Cause] | None = None
     """The gravest first. Absent from older reports."""
+    house: House | None = None
+    """Absent without house rules. The verdict, the totals and the causes above leave them out."""
     checks: dict[str, CheckReport]
     requirements: dict[str, RequirementReport]
     specifications: dict[str, str]

@@ -13,6 +13,7 @@ import msgspec
 from _quorumkit_common.errors import FileProblem
 from _quorumkit_common.textfile import read_text
 from quorumkit._kit.errors import BadUsage, unknown
+from quorumkit._kit.report.house import parts
 from quorumkit._kit.report.model import FORMAT, Cause, Report
 
 MAX_REPORT_BYTES = 256 * 2**20
@@ -27,6 +28,8 @@ def to_json(report: Report) -> str:
         del document["not_run"]
     if report.causes is None:
         del document["causes"]
+    if report.house is None:
+        del document["house"]
     # It is put together as bytes, since one emoji makes Python's text four times as large.
     members = (b'  "%b": %b' % (key.encode(), _member(key, part)) for key, part in document.items())
     return (b"{\n%b\n}\n" % b",\n".join(members)).decode()
@@ -69,6 +72,12 @@ def report_from(document: Any, path: Path) -> Report:
         report = msgspec.json.decode(msgspec.json.encode(document), type=Report)
     except (ValueError, msgspec.MsgspecError, RecursionError) as error:
         raise FileProblem(path, None, f"is a damaged report: {error}") from None
+    for part in parts(report):
+        _require_consistent(part, path)
+    return report
+
+
+def _require_consistent(report: Report, path: Path) -> None:
     for name, check in report.checks.items():
         ids = set(check.requirements).union(*(each.requirements for each in check.failures))
         for id in ids - report.requirements.keys():
@@ -77,7 +86,6 @@ def report_from(document: Any, path: Path) -> Report:
         if not _fits(each, report):
             problem = f"is a damaged report: cause {number} names what the report does not have"
             raise FileProblem(path, None, problem)
-    return report
 
 
 def _fits(cause: Cause, report: Report) -> bool:

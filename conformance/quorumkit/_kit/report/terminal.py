@@ -11,6 +11,7 @@ from quorumkit._kit.report import excerpts, wording
 from quorumkit._kit.report.causes import Symptom, causes, remarks
 from quorumkit._kit.report.display import describe_path, printable, shortened
 from quorumkit._kit.report.grading import checks_of_profile, verdict
+from quorumkit._kit.report.house import parts
 from quorumkit._kit.report.model import Cause, CheckReport, Difference, Failure, Report
 from quorumkit._kit.report.rerun import rerun_command
 
@@ -26,15 +27,21 @@ def render(
     report: Report, *, quiet: bool = False, verbose: bool = False, summary: bool = True
 ) -> Iterator[str]:
     """`quiet` leaves out the line for each check; `verbose` shows every failure in full."""
-    if not quiet:
-        yield from _check_lines(report)
+    own, *house = parts(report)
+    for part in () if quiet else (own, *house):
+        yield from _check_lines(part)
+    for part in (own, *house):
+        yield from _causes(part, verbose=verbose)
+    if summary:
+        yield from _summary(own, house)
+
+
+def _causes(report: Report, *, verbose: bool) -> Iterator[str]:
     for number, (cause, symptoms) in enumerate(causes(report), 1):
         if verbose or symptoms[0].status != "known":
             yield from heading_lines(report, number, cause)
             for part in ([symptom] for symptom in symptoms) if verbose else [symptoms]:
                 yield from cause_lines(report, part)
-    if summary:
-        yield from _summary(report)
 
 
 @cache
@@ -68,6 +75,8 @@ def cause_lines(
     for id in failure.requirements:
         requirement = report.requirements[id]
         yield from wrapped(f"{id} ({requirement.level}) {requirement.text}")
+    if check.builds_on:
+        yield from wrapped(f"Builds on: {', '.join(check.builds_on)}")
     if check.protects:
         yield from wrapped(f"Protects against: {check.protects}")
     yield f"  {_origin(check, failure)}"
@@ -143,16 +152,20 @@ def _alike(others: Sequence[Symptom]) -> Iterator[str]:
         yield "    …"
 
 
-def _summary(report: Report) -> Iterator[str]:
+def _profile_lines(report: Report, *, with_claims: bool) -> Iterator[str]:
     for profile, claims in report.claims.items():
         checks = checks_of_profile(report, profile)
         tally = wording.tally(checks.values())
         yield f"{printable(profile):<10} {painted(verdict(report, checks), 8)}  {tally}"
-        details = {
-            "features": claims.features,
-            "choices": wording.choices(claims),
-            "omits": claims.omits,
-        }
+        details = (
+            {
+                "features": claims.features,
+                "choices": wording.choices(claims),
+                "omits": claims.omits,
+            }
+            if with_claims
+            else {}
+        )
         for status in ("error", "fail", "known", "warn", "unsupported"):
             details[status] = [
                 f"{id} (a consequence)" if requirement.consequence_of else id
@@ -162,7 +175,23 @@ def _summary(report: Report) -> Iterator[str]:
         for label, words in details.items():
             if words:
                 yield from wrapped(f"{label}: {', '.join(words)}", indent=11)
+
+
+def house_lines(house: Report, built_in: Report) -> Iterator[str]:
+    """The verdict on the house rules, and why."""
+    yield f"House rules: {painted(house.verdict)}. {wording.HOUSE}"
+    why = [] if house.verdict == "conforms" else [wording.why_house_verdict(house)]
+    for sentence in (*why, *wording.house_caveats(house, built_in)):
+        yield from wrapped(sentence)
+
+
+def _summary(report: Report, house: Sequence[Report]) -> Iterator[str]:
+    yield from _profile_lines(report, with_claims=True)
     yield ""
+    for part in house:
+        yield from _profile_lines(part, with_claims=False)
+        yield from house_lines(part, report)
+        yield ""
     yield from map(printable, wording.caveats(report))
     if report.verdict != "conforms":
         yield from wrapped(wording.why_verdict(report), indent=0)

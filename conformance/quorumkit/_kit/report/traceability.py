@@ -8,21 +8,25 @@ from pathlib import Path
 from quorumkit._kit.errors import BadUsage
 from quorumkit._kit.report.gfm import code, document, literal, prose, specified, table
 from quorumkit._kit.report.grading import checks_of_profile
+from quorumkit._kit.report.house import parts
 from quorumkit._kit.report.model import CheckReport, Report
 from quorumkit._kit.report.storage import write_whole
-from quorumkit._kit.report.wording import counted
+from quorumkit._kit.report.wording import counted, standing
 
 _Checks = Mapping[str, CheckReport]
 
 
 def write_traceability(report: Report, folder: Path) -> None:
-    """One `<profile>.md` for each profile of the report's corpus, claimed or not."""
-    profiles = sorted({requirement.profile for requirement in report.requirements.values()})
-    for profile in profiles:
+    """One `<profile>.md` for each profile of the report's corpus, claimed or not.
+
+    A profile's house rules go into `<profile>-house-rules.md`.
+    """
+    for profile in sorted({requirement.profile for requirement in report.requirements.values()}):
         if not re.fullmatch(r"\w[\w.-]{0,99}", profile):
             raise BadUsage(f"the report has the profile {profile!r:.120}, which cannot name a file")
-    for profile in profiles:
-        write_whole(folder / f"{profile}.md", traceability(report, profile))
+    for part in parts(report):
+        for profile in sorted({requirement.profile for requirement in part.requirements.values()}):
+            write_whole(folder / f"{profile.replace(' ', '-')}.md", traceability(part, profile))
 
 
 def traceability(report: Report, profile: str) -> str:
@@ -50,6 +54,8 @@ def _requirements(report: Report, profile: str, checks: _Checks) -> Iterator[str
         if requirement.profile == profile:
             yield f"### {literal(id)}"
             yield f"({requirement.level}) {specified(requirement.text)}"
+            if requirement.house:
+                yield f"Status in this run: {standing(requirement)}."
             yield (
                 "\n".join(
                     f"- {literal(name)}" + ("" if check.kind == "fixture" else f" ({check.kind})")

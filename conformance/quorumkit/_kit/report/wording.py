@@ -47,6 +47,7 @@ INTERRUPTED = "The run was interrupted. This is only what had finished."
 REFERENCE = (
     "No adapter was named, so this run tested the kit's own reference engine and none of your code."
 )
+HOUSE = "They are the team's own, and do not count towards the verdict."
 _MOST_NAMED = 12
 
 
@@ -99,7 +100,7 @@ def standing(requirement: RequirementReport) -> str:
 
 
 def heading(number: int, cause: Cause) -> str:
-    return f"Cause {number}" + (
+    return f"{'House cause' if cause.house else 'Cause'} {number}" + (
         f" breaks {listed(cause.requirements)}" if cause.requirements else ""
     )
 
@@ -272,6 +273,21 @@ def caveats(report: Report) -> list[str]:
     if report.run.overrides:
         said.append(f"The user overrode the adapter's claims: {', '.join(report.run.overrides)}")
     return said + report.notes
+
+
+def house_caveats(house: Report, built_in: Report) -> list[str]:
+    """The caveats of a report's house part, without those that its built-in part has too."""
+    shared = caveats(built_in)
+    return [caveat for caveat in caveats(house) if caveat not in shared]
+
+
+def why_house_verdict(house: Report) -> str:
+    if house.verdict == "conforms":
+        return "Every check of them that applies ran, and every MUST passed."
+    is_idle = all(check.reason == "not claimed" for check in house.checks.values())
+    if is_idle and not untested_musts(house):
+        return "No check of them applies to what it claims."
+    return why_verdict(house)
 
 
 def cases(check: CheckReport) -> str:
