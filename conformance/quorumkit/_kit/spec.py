@@ -21,6 +21,7 @@ from quorumkit._kit.values import Choices
 _BLOCKS = MarkdownIt("zero").enable(["list", "fence", "heading"]).disable("inline")
 _START = re.compile(r"[-*+]\s+\*\*([A-Z][A-Z0-9]*-[0-9]+)\*\*(.*)")
 _LOOK_ALIKE = re.compile(r"[^A-Za-z]*[A-Z][A-Z0-9]*-[0-9]+\W*\((MUST|SHOULD)")
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _HEADING = re.compile(r"Profile\s+`([^`]*)`.*")
 _NAME = re.compile(r"[a-z][a-z0-9]*([-_][a-z0-9]+)*")
 _TAG = re.compile(r"\s*\((MUST|SHOULD)(;[^()]*)?\)(.*)", re.DOTALL)
@@ -103,10 +104,14 @@ def _items(markdown: str, path: Path) -> Iterator[tuple[int, str, str]]:
             yield first + 1, start[1], "\n".join([start[2], *rest])
         elif token.type == "inline":
             for index in range(first, end):
-                if index not in starts and _LOOK_ALIKE.match(lines[index]):
-                    raise FileProblem(
-                        path, index + 1, "a requirement must begin `- **ABC-1** (MUST)`"
-                    )
+                if index not in starts and _LOOK_ALIKE.match(_COLOUR.sub("", lines[index])):
+                    raise FileProblem(path, index + 1, _how_to_begin(lines[index]))
+
+
+def _how_to_begin(line: str) -> str:
+    unseen = next((each for each in line.partition("(")[0] if not each.isprintable()), None)
+    cause = "a requirement must begin `- **ABC-1** (MUST)`"
+    return f"{cause}, and this one has the character U+{ord(unseen):04X}" if unseen else cause
 
 
 def _requirement(id: str, item: str, path: Path, line: int) -> Requirement:

@@ -41,6 +41,8 @@ def test_requirements_are_read_with_their_conditions_and_lines():
         (SPEC.replace("ABC-2", "ABC-1"), "spec.md:8: ABC-1 repeats that on line 3"),
         (SPEC.replace("SHOULD", "MAY"), "spec.md:8: ABC-2 must be followed by"),
         (SPEC.replace("choice", "option"), "spec.md:3: ABC-1 has the condition"),
+        (SPEC.replace("- **ABC-2", "-\xa0**ABC-2"), "has the character U.00A0"),
+        (SPEC.replace("- **ABC-2", "\x1b[32m- **ABC-2"), "has the character U.001B"),
         (SPEC.replace("- **ABC-2**", "1. ABC-2"), "spec.md:8: a requirement must begin"),
         ("Prose alone.", "spec.md:1: no requirement found"),
     ],

@@ -79,7 +79,7 @@ def test_the_link_to_a_cause_holds_when_another_is_mended():
     name = "a member may be called constructor"
     after = report({name: before.checks[name]})
     [kept] = [id for id in ids_of(after) if id.startswith("cause-")]
-    assert [id for id in ids_of(before) if id.startswith("cause-")][2] == kept
+    assert [id for id in ids_of(before) if id.startswith("cause-")][-1] == kept
 
 
 def test_the_link_to_a_check_depends_on_its_string_alone():

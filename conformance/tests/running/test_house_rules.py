@@ -232,3 +232,8 @@ def test_a_rule_can_be_selected_explained_and_exported(kit):
     assert "THR-1 (MUST)" in kit("explain", "accent", *own).out
     assert "nameless" in kit("explain", "BYLAW-2", *own).out
     assert "zoë" in kit("export", *own, "--requirement", "BYLAW-1").out
+
+
+def test_no_written_fault_counts_as_caught_by_a_house_check(kit):
+    printed = kit("catches", "rules").out
+    assert printed.count("not tried") == 3 and "Caught 0 of" in printed

@@ -21,6 +21,8 @@ class Suspect(NamedTuple):
     mistake: str
     transport: Transport
     settings: Settings
+    knows_house_rules: bool = False
+    """A written fault does not, so a house check that it fails says nothing about its mistake."""
 
 
 class Catch(NamedTuple):
@@ -51,13 +53,14 @@ def users_adapter(transport: Transport, settings: Settings, checks: Sequence[Che
     if not profiles:
         raise BadUsage(f"the adapter does not claim the profile {' or '.join(wanted)}")
     named = " ".join(transport.traits.arguments)
-    return Suspect("your adapter", named, transport, replace(settings, profiles=profiles))
+    return Suspect("your adapter", named, transport, replace(settings, profiles=profiles), True)
 
 
 def caught(suspect: Suspect, checks: Sequence[Check], corpus: Corpus) -> Catch | None:
     with Run(corpus, suspect.transport, replace(suspect.settings, depth="fixtures")) as run:
-        own = [check for check in run.plan.checks if check in checks]
-        others = [check for check in run.plan.checks if check not in checks]
+        planned = [c for c in run.plan.checks if suspect.knows_house_rules or not c.house]
+        own = [check for check in planned if check in checks]
+        others = [check for check in planned if check not in checks]
         catchers = [name for name, entry in run.results(own) if entry.failures]
         if not catchers:
             return None
@@ -77,7 +80,9 @@ def catch_lines(
             yield printable(
                 f"  {'NEW' if catch.is_new else '   '}  {name}: {catch.suspect.mistake}"
             )
-        if not own:
+        if check.house and not any(suspect.knows_house_rules for suspect in suspects):
+            yield "       not tried: no written fault knows house rules; name your own adapter"
+        elif not own:
             yield "       catches none of them"
     total = len({suspect.name for suspect in suspects})
     names = {catch.suspect.name for catch in catches}

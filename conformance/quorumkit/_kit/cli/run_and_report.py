@@ -152,6 +152,7 @@ def _print_excerpt(report: Report, *, quiet: bool, verbose: bool) -> None:
     ran = (check for check in report.checks.values() if check.status != "skip")
     run = report.run
     own, *house = parts(report)
+    scenarios = sum(part.totals.scenarios for part in (own, *house))
     say(
         [
             *terminal.render(report, quiet=quiet, verbose=verbose, summary=False),
@@ -160,7 +161,7 @@ def _print_excerpt(report: Report, *, quiet: bool, verbose: bool) -> None:
             f"Only some checks were selected: {wording.tally(ran) or 'none ran'}.",
             *(terminal.wrapped(wording.why_verdict(own), indent=0) if verdict == "fails" else []),
             f"{printable(wording.subject(report))}: {terminal.painted(verdict)} "
-            f"({wording.counted(report.totals.scenarios, 'scenario')}, "
+            f"({wording.counted(scenarios, 'scenario')}, "
             f"edition {run.edition}, depth {run.depth}, seed {run.seed})",
         ]
     )

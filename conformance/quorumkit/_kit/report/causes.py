@@ -60,7 +60,8 @@ def settled(report: Report) -> list[Cause]:
     for cause in filter(lambda cause: cause.key, report.causes or ()):
         earlier = traced[cause.key].failures if cause.key in traced else []
         answers = [place for place in cause.failures if _symptom(report, place).failure.results]
-        traced[cause.key] = replace(cause, failures=earlier + answers)
+        if answers:
+            traced[cause.key] = replace(cause, failures=earlier + answers)
     places = [
         (name, n) for name, check in report.checks.items() for n in range(len(check.failures))
     ]
