@@ -62,6 +62,9 @@ class Export:
             )
         yield from self._of_fixtures(judges)
         for check, judge in judges.items():
+            if check.generator and not judge.has_reference:
+                self.notes.append(f"left out {check.name!r}, for want of a --reference")
+                continue
             for steps in self._generated(check, judge) if check.generator else ():
                 yield self._vector(steps, check.name, [_origin(check)], judge)
 
@@ -86,7 +89,11 @@ class Export:
                     continue
                 if failure.after:
                     yield self._vector(failure.after, "Sent before the failure", origins, judge)
-                yield self._vector(failure.steps, failure.message, origins, judge)
+                vector = self._vector(failure.steps, failure.message, origins, judge)
+                if report.checks[check.name].house and vector.expected:
+                    vector = msgspec.structs.replace(vector, expected=UNSET)
+                    self._note_no_expected(vector, "the reference does not know house rules")
+                yield vector
 
     def _claims(self, selected: Sequence[Check]) -> Claims:
         """The claims of an adapter that declares every profile and nothing else, overridden."""
@@ -104,7 +111,7 @@ class Export:
         """The profile's claim, and what the check or its requirement needs if it was named."""
         suite, claim = self._corpus.suites[check.profile], claims.by_profile[check.profile]
         named: dict[str, Check | Requirement] = {
-            f"--requirement {id}": suite.spec.requirements[id]
+            f"--requirement {id}": self._corpus.citable(check.profile)[id]
             for id in check.requirements
             if id in self._settings.requirements
         }
@@ -164,7 +171,8 @@ class Export:
         suite, claimed = self._corpus.suites.get(profile), report.claims.get(profile)
         if suite is None or claimed is None:
             cause = f"has failures of the profile {profile!r}, which is not installed or claimed"
-            raise FileProblem(path, None, f"{cause}; name the others with --profile")
+            remedy = "name its folder with --spec, or " if profile in report.run.specs else ""
+            raise FileProblem(path, None, f"{cause}; {remedy}name the others with --profile")
         for name, value in claimed.choices.items():
             if problem := suite.choice_problem(name, value):
                 raise FileProblem(path, None, f"has an {problem}")
@@ -176,7 +184,7 @@ class Export:
     def _vector(self, steps: Steps, title: str, origins: list[Origin], judge: Judge) -> Vector:
         level, operations = judge.level_of(steps), judge.suite.profile.operations
         is_binding = level != "SHOULD" and any(origin.level == "MUST" for origin in origins)
-        results = zip(steps, judge.expected_results(steps), strict=True) if level else ()
+        results = zip(steps, judge.known_results(steps), strict=False)
         vector = Vector(
             id=next(self._ids),
             profile=judge.claim.profile,
@@ -191,6 +199,14 @@ class Export:
         )
         if not level:
             self._note_no_expected(vector, "its input is unspecified, or needs another feature")
+        elif not judge.has_reference:
+            note = (
+                f"the lines of {vector.profile} have no `expected`, for want of a --reference with "
+                "their features and choices; what a fixture expects is under `checks`"
+            )
+            self.notes += [] if note in self.notes else [note]
+        elif not vector.expected:
+            self._note_no_expected(vector, "the reference does not answer it")
         return vector
 
     def _note_no_expected(self, vector: Vector, why: str) -> None:

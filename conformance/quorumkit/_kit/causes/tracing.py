@@ -14,7 +14,8 @@ from quorumkit._kit.causes.likeness import Likeness
 from quorumkit._kit.causes.lookalikes import Catalogue
 from quorumkit._kit.causes.sightings import Sighter, Sighting, wrong_parts
 from quorumkit._kit.failures import FailedCase, Finding
-from quorumkit._kit.profile import Fault
+from quorumkit._kit.matching import select
+from quorumkit._kit.profile import Fault, Shape
 from quorumkit._kit.report.model import Cause, CheckReport
 from quorumkit._kit.session import GaveUp, Session
 from quorumkit._kit.survey import Survey
@@ -77,7 +78,11 @@ class Tracer:
                     cited = entries[name].failures[index].requirements
                     sighting = self._sighter.in_generated(finding.case, cited)
                     least = _NEAR_ENOUGH[bool(finding.condition)]
-                    place = self._nearest(sighting, [*groups, leaked], least)
+                    candidates = [*groups, leaked]
+                    if finding.condition and self._judge.suite.folder:
+                        # Among a folder's few fixtures, any two failures seem near.
+                        candidates = [each if _cites(each, cited) else [] for each in candidates]
+                    place = self._nearest(sighting, candidates, least)
                 if place is not None:
                     causes[place].failures.append((name, index))
         return [cause for cause in causes if cause.failures]
@@ -165,9 +170,18 @@ class Tracer:
 
     def _differs(self, case: FailedCase, result: Result) -> bool:
         if not case.expected:
-            return False
+            # Other keys may hold anything, such as a time.
+            paths = [("error",), case.difference.path if case.difference else ()]
+            return any(
+                select(result, path, Shape())[0] != select(case.results[-1], path, Shape())[0]
+                for path in filter(None, paths)
+            )
         step, expected = case.steps[-1], case.expected[-1]
         before, now = (
             wrong_parts(step, expected, r, self._judge) for r in (case.results[-1], result)
         )
         return [each.path for each in before] != [each.path for each in now]
+
+
+def _cites(group: Iterable[Sighting], requirements: Sequence[str]) -> bool:
+    return any(not each.cited.isdisjoint(requirements) for each in group)

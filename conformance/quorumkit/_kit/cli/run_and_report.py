@@ -29,6 +29,7 @@ from quorumkit._kit.gating.last_failed import Recalled, recall, remember
 from quorumkit._kit.report import terminal, wording
 from quorumkit._kit.report.display import as_unicode, printable
 from quorumkit._kit.report.grading import exit_status
+from quorumkit._kit.report.house import parts
 from quorumkit._kit.report.model import Report
 from quorumkit._kit.run import Excuse, Run, unexcused
 from quorumkit._kit.run_generated import GeneratedJob
@@ -72,7 +73,8 @@ def run_and_report(options: Options, transport: Transport | None) -> int:
 def _early_workers(options: Options, transport: Transport | None) -> AbstractContextManager[None]:
     """Starts the workers while the corpus loads, unless the run may well need none."""
     selects_few = options.check or options.match or options.last_failed
-    generates = options.depth != "fixtures" and not options.no_builtin and not selects_few
+    may_have_none = options.no_builtin or (options.spec and not options.allow_python)
+    generates = options.depth != "fixtures" and not may_have_none and not selects_few
     if not generates or options.processes == 1 or (transport and not transport.traits.parallel):
         return nullcontext()
     from quorumkit._kit.pool import workers_starting_early
@@ -87,6 +89,8 @@ def _quickest_run(
     settings = dataclasses.replace(settings_from(options), failed=tuple(recalled.checks))
 
     def run_on(corpus: Corpus) -> Run:
+        if transport is None:
+            _require_references(corpus, options)
         return Run(corpus, transport or reference_transport(corpus), settings)
 
     if excerpt := _excerpt_for(options, [*options.check, *settings.failed]):
@@ -97,11 +101,23 @@ def _quickest_run(
     return run_on(corpus_from(options, baseline))
 
 
+def _require_references(corpus: Corpus, options: Options) -> None:
+    """With no adapter the references are tested, and a profile from a folder may have none."""
+    for suite in corpus.folder_suites:
+        name = suite.profile.name
+        if not suite.has_whole_reference and name in (options.profile or [name]):
+            raise BadUsage(
+                f"there is nothing to run: no adapter is named, and the profile {name} has no "
+                "reference in Python to test instead. Give --exec, --python or --url."
+            )
+
+
 def _excerpt_for(options: Options, names: Sequence[str]) -> Corpus | None:
     """An excerpt will do if only these checks can run, and nothing needs to know the others."""
     selects = options.profile or options.requirement or options.match or options.exclude
     lists_all = options.report or options.baseline or os.environ.get("GITHUB_ACTIONS")
-    is_usual = options.edition in (None, NEWEST) and not options.no_builtin
+    names_a_spec = options.spec or options.reference or options.allow_python
+    is_usual = options.edition in (None, NEWEST) and not (options.no_builtin or names_a_spec)
     if not names or selects or options.shard or lists_all or not is_usual:
         return None
     with while_loading():
@@ -135,18 +151,17 @@ def _print_excerpt(report: Report, *, quiet: bool, verbose: bool) -> None:
     verdict = "fails" if report.verdict == "fails" else "partial"
     ran = (check for check in report.checks.values() if check.status != "skip")
     run = report.run
+    own, *house = parts(report)
+    scenarios = sum(part.totals.scenarios for part in (own, *house))
     say(
         [
             *terminal.render(report, quiet=quiet, verbose=verbose, summary=False),
-            *map(printable, wording.caveats(report)),
+            *(line for part in house for line in terminal.house_lines(part, own)),
+            *map(printable, wording.caveats(own)),
             f"Only some checks were selected: {wording.tally(ran) or 'none ran'}.",
-            *(
-                terminal.wrapped(wording.why_verdict(report), indent=0)
-                if verdict == "fails"
-                else []
-            ),
+            *(terminal.wrapped(wording.why_verdict(own), indent=0) if verdict == "fails" else []),
             f"{printable(wording.subject(report))}: {terminal.painted(verdict)} "
-            f"({wording.counted(report.totals.scenarios, 'scenario')}, "
+            f"({wording.counted(scenarios, 'scenario')}, "
             f"edition {run.edition}, depth {run.depth}, seed {run.seed})",
         ]
     )

@@ -9,13 +9,13 @@ from pathlib import Path
 import click
 
 from quorumkit._kit.cli.console import Stoppable, complain, say, write_out
-from quorumkit._kit.cli.options import DEFAULT_TIMEOUT, Options
+from quorumkit._kit.cli.options import DEFAULT_TIMEOUT, Options, project_settings
 from quorumkit._kit.cli.outputs import each_in_turn
 from quorumkit._kit.cli.progress import ProgressLine
 from quorumkit._kit.cli.starting import starting_early
 from quorumkit._kit.cli.starting import transport_from as transport_from
 from quorumkit._kit.collector import tuned_for_loading
-from quorumkit._kit.corpus import Corpus, load_corpus
+from quorumkit._kit.corpus import Corpus, has_house_rules, load_corpus
 from quorumkit._kit.editions import NEWEST
 from quorumkit._kit.errors import AdapterDidNotStart, BadUsage
 from quorumkit._kit.gating.baseline_file import Baseline, read_baseline
@@ -24,6 +24,8 @@ from quorumkit._kit.report import storage, terminal
 from quorumkit._kit.report.grading import exit_status
 from quorumkit._kit.report.model import Report
 from quorumkit._kit.run import Excuse, Run, unexcused
+from quorumkit._kit.spec_code import SpecCode
+from quorumkit._kit.spec_folder import PYTHON_FILE
 
 
 def baseline_from(options: Options) -> Baseline | None:
@@ -35,13 +37,39 @@ def baseline_from(options: Options) -> Baseline | None:
 
 
 def corpus_from(options: Options, baseline: Baseline | None = None) -> Corpus:
-    if options.no_builtin and not options.fixtures:
-        raise BadUsage("--no-builtin leaves no check; name your own with --fixtures")
+    if options.no_builtin and not (options.fixtures or options.spec):
+        raise BadUsage("--no-builtin leaves no check; name your own with --fixtures or --spec")
     edition = options.edition or (baseline.edition if baseline else NEWEST)
-    with while_loading():
-        corpus = load_corpus(options.fixtures, edition=edition, built_in=not options.no_builtin)
+    corpus = loaded(options, edition)
     for why in corpus.broken.values():
         complain(f"going on without a profile: {why}")
+    return corpus
+
+
+def loaded(options: Options, edition: int = NEWEST, *, tolerant: bool = False) -> Corpus:
+    """The corpus, with the code that the options name. It says what they leave unused or unrun."""
+    code = SpecCode(settings_from(options))
+    with while_loading():
+        corpus = load_corpus(
+            options.fixtures,
+            specs=options.spec,
+            complete=code.completed,
+            edition=edition,
+            built_in=not options.no_builtin,
+            tolerant=tolerant,
+        )
+    suites = corpus.folder_suites
+    if suites and not corpus.problems:
+        code.require_references_used([suite.profile.name for suite in suites])
+    elif options.reference and not corpus.problems:
+        complain("--reference is not used, since no --spec names a profile of its own")
+    with_code = {s.profile.folder.resolve() for s in suites if s.folder and s.folder.code_digest}
+    for folder in () if corpus.problems else options.allow_python:
+        if folder.resolve() not in with_code:
+            complain(f"--allow-python {folder} is not used: it is no --spec with a {PYTHON_FILE}")
+    for suite in suites:
+        if suite.folder and suite.folder.unread:
+            complain(f"going on without {suite.folder.unread_checks}")
     return corpus
 
 
@@ -62,6 +90,9 @@ def settings_from(options: Options) -> Settings:
         features=tuple(options.feature),
         choices=tuple(options.choice),
         fixtures=tuple(map(str, options.fixtures)),
+        specs=tuple(map(str, options.spec)),
+        references=tuple(options.reference),
+        allowed=tuple(map(str, options.allow_python)),
         shard=options.shard,
         strict=options.strict,
         jobs=options.processes,
@@ -74,6 +105,15 @@ def run_from(options: Options, baseline: Baseline | None = None) -> Run:
     transport = transport_from(options)
     with starting_early(transport):
         return Run(corpus_from(options, baseline), transport, settings_from(options))
+
+
+def run_to_certify(options: Options) -> Run:
+    """Of the user's fixtures, it has just those of house rules."""
+    named = map(Path, () if options.no_config else project_settings().get("fixtures", ()))
+    options = options._replace(fixtures=list(filter(has_house_rules, named)))
+    transport = transport_from(options)
+    with starting_early(transport):
+        return Run(corpus_from(options).without_own_fixtures(), transport, settings_from(options))
 
 
 def run_tapped(options: Options, corpus: Corpus) -> int:

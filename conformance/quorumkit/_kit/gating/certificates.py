@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -12,13 +13,17 @@ from _quorumkit_common.errors import FileProblem
 from _quorumkit_common.textfile import read_text
 from quorumkit._kit.checks import Check
 from quorumkit._kit.corpus import Corpus
+from quorumkit._kit.digests import digests_of
 from quorumkit._kit.errors import BadUsage, NotCertified
 from quorumkit._kit.gating import signing
 from quorumkit._kit.gating.last_failed import CACHE
+from quorumkit._kit.house import HouseRules
 from quorumkit._kit.plan import Settings
 from quorumkit._kit.report import wording
 from quorumkit._kit.report.display import as_unicode
-from quorumkit._kit.report.model import REFERENCE_NAME, Claims, Report
+from quorumkit._kit.report.grading import checks_of_profile, only_fixtures
+from quorumkit._kit.report.house import built_in_part
+from quorumkit._kit.report.model import REFERENCE_NAME, CheckReport, Claims, Report, Status, Verdict
 from quorumkit._kit.report.storage import MAX_REPORT_BYTES, report_from, to_json
 from quorumkit._kit.run import Run
 from quorumkit._kit.suites import is_shipped
@@ -96,7 +101,15 @@ _PREDICATE_TYPE = "urn:quorumkit:conformance"
 FORMAT = 1
 
 
-class _Predicate(msgspec.Struct, frozen=True, kw_only=True):
+class HouseStanding(msgspec.Struct, frozen=True):
+    """How the certifier's house rules fared. A certificate holds whatever this says."""
+
+    verdict: Verdict
+    digest: str
+    requirements: dict[str, Status]
+
+
+class _Predicate(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     """The report, and a copy of the facts in it that a policy engine would ask for."""
 
     format: int
@@ -104,8 +117,9 @@ class _Predicate(msgspec.Struct, frozen=True, kw_only=True):
     claims: dict[str, Claims]
     corpus_digest: str
     report_digest: str
-    """Of the file that `--report FILE.json` writes."""
+    """Of the file that `--report FILE.json` writes, but for any house rules in it."""
     report: Any
+    house_rules: HouseStanding | None = None
 
 
 class _Statement(msgspec.Struct, frozen=True, kw_only=True):
@@ -118,10 +132,22 @@ class _Statement(msgspec.Struct, frozen=True, kw_only=True):
 class Certificate(NamedTuple):
     subjects: list[Subject]
     report: Report
+    house: HouseStanding | None = None
+
+    @classmethod
+    def of(cls, subjects: list[Subject], report: Report) -> "Certificate":
+        """It attests the built-in part of the report, and only mentions the house rules."""
+        rules = {id: each.status for id, each in report.requirements.items() if each.house}
+        house = (
+            HouseStanding(report.house.verdict, report.house.digest, rules)
+            if report.house
+            else None
+        )
+        return cls(subjects, built_in_part(report), house)
 
 
 def encode(certificate: Certificate) -> bytes:
-    subjects, report = certificate
+    subjects, report, house = certificate
     predicate = _Predicate(
         format=FORMAT,
         verdict=report.verdict,
@@ -129,6 +155,7 @@ def encode(certificate: Certificate) -> bytes:
         corpus_digest=report.run.corpus_digest,
         report_digest=f"sha256:{hashlib.sha256(to_json(report).encode()).hexdigest()}",
         report=report,
+        house_rules=house,
     )
     return msgspec.json.encode(
         _Statement(
@@ -157,7 +184,7 @@ def decode(payload: bytes, path: Path) -> Certificate:
         raise NotCertified("its statement disagrees with the report in it")
     if report.verdict != "conforms":
         raise NotCertified(f"its verdict is `{report.verdict}`")
-    return Certificate(statement.subject, report)
+    return Certificate(statement.subject, report, predicate.house_rules)
 
 
 def read_certificate(path: Path, key: Path) -> Certificate:
@@ -183,6 +210,40 @@ def check_subjects(certificate: Certificate, paths: Sequence[Path]) -> list[str]
     ]
 
 
+def check_specs(certificate: Certificate, corpus: Corpus) -> list[str]:
+    """Checks that the folders of `--spec` hold the certified checks, and says what else differs."""
+    report, remarks = certificate.report, []
+    for suite in corpus.folder_suites:
+        name, folder = suite.profile.name, suite.profile.folder
+        if name not in report.claims:
+            remarks.append(f"The certificate says nothing about the profile {name}, in {folder}.")
+            continue
+        if suite.folder and suite.folder.unread:
+            raise BadUsage(f"it cannot be verified without {suite.folder.unread_checks}")
+        now = {check.name: check for check in corpus.checks_of(name)}
+        before = checks_of_profile(report, name)
+        for check in sorted(now.keys() | before.keys()):
+            old, new = before.get(check), now.get(check)
+            if not (old and new and _is_same(old, new, corpus)):
+                raise NotCertified(f"{folder} has other checks than those certified: {check!r}")
+        if suite.spec.markdown != report.specifications.get(name):
+            remarks.append(f"{suite.spec.path} is not worded as the certified specification was.")
+    if corpus.folder_suites and not any(
+        each.profile.name in report.claims for each in corpus.folder_suites
+    ):
+        raise NotCertified(
+            f"it is about no profile of --spec, but about {', '.join(report.claims)}"
+        )
+    return remarks
+
+
+def _is_same(old: CheckReport, new: Check, corpus: Corpus) -> bool:
+    """A check that was not claimed has no digests in the report."""
+    digests = digests_of(new, corpus.suites[new.profile], corpus.edition)
+    terms = (old.level, old.requirements) == (new.level, list(new.requirements))
+    return terms and old.digests in ([], digests)
+
+
 def repeat(
     certificate: Certificate, corpus: Corpus, transport: Transport, given: Settings
 ) -> list[str]:
@@ -193,15 +254,22 @@ def repeat(
     certified = certificate.report
     overrides = certified.run.overrides
     for profile in certified.claims.keys() - corpus.suites.keys():
-        raise BadUsage(f"the run cannot be repeated without the profile {profile}; install it")
+        remedy = "name its folder with --spec" if profile in certified.run.specs else "install it"
+        raise BadUsage(f"the run cannot be repeated without the profile {profile}; {remedy}")
+    if corpus.folder_suites:
+        check_specs(certificate, corpus)
     settings = Settings(
         depth=certified.run.depth,
         seed=certified.run.seed,
         features=(*(each for each in overrides if "=" not in each), *given.features),
         choices=(*(each for each in overrides if "=" in each), *given.choices),
         jobs=given.jobs,
+        references=given.references,
+        allowed=given.allowed,
+        timeout=given.timeout,
     )
-    with Run(corpus, transport, settings) as run:
+    attested = {name: check for name, check in corpus.checks.items() if check.built_in}
+    with Run(replace(corpus, checks=attested, house=HouseRules()), transport, settings) as run:
         planned = run.report()
         if planned.claims != certified.claims:
             raise NotCertified("the adapter makes other claims than those certified")
@@ -212,6 +280,8 @@ def repeat(
         report = run.execute()
     if report.interrupted:
         raise KeyboardInterrupt
+    if report.verdict == "partial" and report.not_run:
+        raise BadUsage(f"the run cannot be repeated. Not run: {report.not_run[0]}")
     if report.verdict != "conforms":
         raise NotCertified(f"the repeated run has the verdict `{report.verdict}`")
     return remarks
@@ -247,7 +317,7 @@ def _differences_in_checks(certified: Report, digests: Mapping[Check, list[str]]
 
 
 def describe(certificate: Certificate) -> Iterator[str]:
-    subjects, report = certificate
+    subjects, report, house = certificate
     run, edition = report.run, wording.edition(report)
     lines = [
         ("implementation", wording.subject(report)),
@@ -260,5 +330,9 @@ def describe(certificate: Certificate) -> Iterator[str]:
     ]
     for profile, claim in report.claims.items():
         terms = [*claim.features, *wording.choices(claim)]
-        lines.append(("conforms to", f"{profile} ({', '.join(terms) or 'no features'})"))
+        limit = ", by fixtures only" if profile in only_fixtures(report) else ""
+        lines.append(("conforms to", f"{profile} ({', '.join(terms) or 'no features'}){limit}"))
+    if house:
+        statuses = ", ".join(f"{id} {status}" for id, status in house.requirements.items())
+        lines.append(("house rules", f"{house.verdict}, and not attested ({statuses})"))
     return (f"{label:<15} {text}".rstrip() for label, text in lines)

@@ -6,11 +6,30 @@ from collections.abc import Iterable, Mapping, Sequence
 from msgspec.structs import replace
 
 from quorumkit._kit.report.causes import settled, status_of
+from quorumkit._kit.report.house import parts
 from quorumkit._kit.report.model import STATUSES, Cause, CheckReport, Report, Status, Verdict
 
 
 def graded(report: Report) -> Report:
     """The report with its requirements, causes and verdict worked out afresh from its checks."""
+    own, *house = map(_graded, parts(report))
+    if report.house is None:
+        return own
+    (ruled,) = house
+    rules = {
+        id: replace(rule, profile=report.requirements[id].profile)
+        for id, rule in ruled.requirements.items()
+    }
+    causes = [replace(cause, house=True) for cause in ruled.causes or ()]
+    return replace(
+        own,
+        house=replace(report.house, verdict=ruled.verdict, causes=causes),
+        checks=report.checks,
+        requirements=own.requirements | rules,
+    )
+
+
+def _graded(report: Report) -> Report:
     checks_of: dict[str, dict[str, CheckReport]] = {id: {} for id in report.requirements}
     for name, check in report.checks.items():
         for id in check.requirements:
@@ -62,7 +81,7 @@ def verdict(report: Report, checks: Mapping[str, CheckReport]) -> Verdict:
     if any(map(_fails, claimed)):
         return "fails"
     run = report.run
-    is_full = run.built_in and run.depth != "fixtures" and not (run.shard or run.explored)
+    is_full = not (lacks_built_in(report) or lacks_depth(report) or run.shard or run.explored)
     has_gap = any(
         check.status == "unsupported"
         or (check.status == "skip" and check.built_in)
@@ -78,6 +97,25 @@ def verdict(report: Report, checks: Mapping[str, CheckReport]) -> Verdict:
     ]
     falls_short = has_gap or omits or untested or report.interrupted or report.not_run
     return "conforms" if claimed and is_full and not falls_short else "partial"
+
+
+def only_fixtures(report: Report) -> list[str]:
+    """The claimed profiles from folders that have no generated check."""
+    generated = {check.profile for check in report.checks.values() if check.kind != "fixture"}
+    return [name for name in report.run.specs if name not in generated]
+
+
+def lacks_built_in(report: Report) -> bool:
+    """Whether `--no-builtin` left out checks. A profile from a folder has all of its own."""
+    run = report.run
+    return not run.built_in and not (run.specs and report.claims.keys() <= set(run.specs))
+
+
+def lacks_depth(report: Report) -> bool:
+    """Whether the depth left out checks."""
+    if report.run.depth != "fixtures":
+        return False
+    return not (report.claims and report.claims.keys() <= set(only_fixtures(report)))
 
 
 def untested_musts(report: Report) -> list[str]:

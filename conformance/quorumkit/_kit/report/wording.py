@@ -5,7 +5,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from quorumkit._kit.report.causes import causes, status_of
 from quorumkit._kit.report.excerpts import one_line
-from quorumkit._kit.report.grading import checks_of_profile, counts, untested_musts
+from quorumkit._kit.report.grading import (
+    checks_of_profile,
+    counts,
+    lacks_built_in,
+    lacks_depth,
+    only_fixtures,
+    untested_musts,
+)
 from quorumkit._kit.report.model import (
     REFERENCE_NAME,
     Cause,
@@ -40,6 +47,7 @@ INTERRUPTED = "The run was interrupted. This is only what had finished."
 REFERENCE = (
     "No adapter was named, so this run tested the kit's own reference engine and none of your code."
 )
+HOUSE = "They are the team's own, and do not count towards the verdict."
 _MOST_NAMED = 12
 
 
@@ -92,7 +100,7 @@ def standing(requirement: RequirementReport) -> str:
 
 
 def heading(number: int, cause: Cause) -> str:
-    return f"Cause {number}" + (
+    return f"{'House cause' if cause.house else 'Cause'} {number}" + (
         f" breaks {listed(cause.requirements)}" if cause.requirements else ""
     )
 
@@ -119,11 +127,20 @@ def about(cause: Cause, report: Report) -> list[str]:
 
 def why_verdict(report: Report) -> str:
     if report.verdict == "conforms":
-        return "Every check of what it claims ran, and every MUST passed."
+        plain = listed(only_fixtures(report))
+        limit = plain and f" For {plain}, there were only fixtures."
+        return f"Every check of what it claims ran, and every MUST passed.{limit}"
     if report.verdict == "fails":
         return " ".join(_what_fails(report))
     failed = "No MUST" if any(check.failures for check in report.checks.values()) else "Nothing"
     return f"{failed} failed, but {listed(_gaps(report)) or 'not everything ran'}."
+
+
+def on_only_fixtures(report: Report) -> list[str]:
+    return [
+        f"For {name} there were only fixtures: no generated scenario tested it."
+        for name in only_fixtures(report)
+    ]
 
 
 def _what_fails(report: Report) -> Iterator[str]:
@@ -169,9 +186,9 @@ def _gaps(report: Report) -> list[str]:
         "a check had no case to run": _skipped(report, "no cases"),
         "a MUST has no check": untested_musts(report),
         "the kit could not run everything": report.not_run,
-        "the built-in checks did not run": not run.built_in,
+        "the built-in checks did not run": lacks_built_in(report),
         "a search cannot show that it conforms": run.explored,
-        "only the fixtures ran": run.depth == "fixtures",
+        "only the fixtures ran": lacks_depth(report),
         "this is one shard of a run": run.shard,
         "the run was interrupted": report.interrupted,
         f"it stopped before {counted(unreached, 'more check')}": unreached,
@@ -256,6 +273,21 @@ def caveats(report: Report) -> list[str]:
     if report.run.overrides:
         said.append(f"The user overrode the adapter's claims: {', '.join(report.run.overrides)}")
     return said + report.notes
+
+
+def house_caveats(house: Report, built_in: Report) -> list[str]:
+    """The caveats of a report's house part, without those that its built-in part has too."""
+    shared = caveats(built_in)
+    return [caveat for caveat in caveats(house) if caveat not in shared]
+
+
+def why_house_verdict(house: Report) -> str:
+    if house.verdict == "conforms":
+        return "Every check of them that applies ran, and every MUST passed."
+    is_idle = all(check.reason == "not claimed" for check in house.checks.values())
+    if is_idle and not untested_musts(house):
+        return "No check of them applies to what it claims."
+    return why_verdict(house)
 
 
 def cases(check: CheckReport) -> str:
