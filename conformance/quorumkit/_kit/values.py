@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from enum import Enum
-from typing import Any, Final, TypeAlias, TypeGuard
+from typing import Any, Final, TypeAlias, TypeGuard, TypeVar
 
 Step: TypeAlias = dict[str, Any]
 Steps: TypeAlias = list[Step]
@@ -10,6 +10,8 @@ Result: TypeAlias = dict[str, Any]
 Results: TypeAlias = list[Result]
 Choices: TypeAlias = Mapping[str, str]
 JsonPath: TypeAlias = tuple[str | int, ...]
+
+_Json = TypeVar("_Json")
 
 LARGEST_INTEGER = 2**53
 """Every JSON reader holds the integers up to this one exactly."""
@@ -47,6 +49,20 @@ def parts_of(value: Any, path: JsonPath = ()) -> Iterator[tuple[JsonPath, Any]]:
         for key, part in value.items() if isinstance(value, dict) else enumerate(value):
             yield (*path, key), part
             yield from parts_of(part, (*path, key))
+
+
+def part_at(value: Any, path: JsonPath) -> Any:
+    return part_at(value[path[0]], path[1:]) if path else value
+
+
+def with_part(value: _Json, path: JsonPath, part: Any) -> _Json:
+    """A copy with this part at the path, whose last key may be new."""
+    copy: Any = part
+    if path:
+        copy = value.copy()  # type: ignore[attr-defined]
+        copy[path[0]] = with_part(copy[path[0]], path[1:], part) if path[1:] else part
+    changed: _Json = copy
+    return changed
 
 
 def without(mapping: Mapping[str, Any], key: str) -> dict[str, Any]:

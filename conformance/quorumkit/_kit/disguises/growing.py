@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any, NamedTuple, TypeAlias
 
-from quorumkit._kit.disguises.leaves import Leaf, value_at, with_values
+from quorumkit._kit.disguises.leaves import Leaf, with_values
 from quorumkit._kit.disguises.originals import Original
-from quorumkit._kit.values import Step, Steps, replaced
+from quorumkit._kit.values import Step, Steps, part_at, replaced
 
 
 def _bystanders(count: int) -> list[str]:
@@ -24,8 +24,8 @@ def with_onlookers(steps: Steps, leaf: Leaf, count: int, *, goes_first: bool = F
     """Adds copies of the list element or the step that holds this leaf, under other names."""
     depth = max(n for n, key in enumerate(leaf.path) if type(key) is int)
     above, index = leaf.path[:depth], int(leaf.path[depth])
-    holder = value_at(steps, above)
-    name = value_at(steps, leaf.path)
+    holder = part_at(steps, above)
+    name = part_at(steps, leaf.path)
     copies = [replaced(holder[index], {name: other}) for other in _bystanders(count)]
     cut = index + (not goes_first)
     return with_values(steps, {above: holder[:cut] + copies + holder[cut:]})

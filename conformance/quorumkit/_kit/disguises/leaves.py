@@ -95,13 +95,6 @@ def casts(leaves: Iterable[Leaf]) -> list[list[str]]:
     return [list(names) for _, names in groups]
 
 
-def value_at(steps: Steps, path: JsonPath) -> Any:
-    value: Any = steps
-    for key in path:
-        value = value[key]
-    return value
-
-
 def with_values(steps: Steps, changes: Mapping[JsonPath, Any]) -> Steps:
     """A copy with these values at these paths. It shares all that is unchanged."""
     changed: Steps = _changed(steps, changes)

@@ -6,11 +6,11 @@ from random import Random
 
 from quorumkit._kit.disguises.contrasts import Contrast
 from quorumkit._kit.disguises.growing import with_onlookers
-from quorumkit._kit.disguises.leaves import lists_in, value_at, with_values
+from quorumkit._kit.disguises.leaves import lists_in, with_values
 from quorumkit._kit.disguises.material import Material
 from quorumkit._kit.disguises.originals import Original
 from quorumkit._kit.steps import EACH
-from quorumkit._kit.values import Steps, replaced, without, without_names
+from quorumkit._kit.values import Steps, part_at, replaced, without, without_names
 
 _ROOM = 50_000
 _MANY = 40
@@ -105,7 +105,7 @@ def _recast(
 def _with_a_key_less(material: Material, random: Random, original: Original) -> Iterator[Steps]:
     paths = [leaf.path for leaf in original.leaves if type(leaf.path[-1]) is str]
     for *above, key in random.sample(paths, min(len(paths), 4)):
-        holder = value_at(original.steps, tuple(above))
+        holder = part_at(original.steps, tuple(above))
         twin = with_values(original.steps, {tuple(above): without(holder, str(key))})
         if material.admits(twin):
             yield from _in_turn(material, twin, original.steps)

@@ -8,10 +8,9 @@ from typing import TypeAlias
 import msgspec
 
 from quorumkit._kit.exploring.drawing import Dice, Grammar, is_numeral
-from quorumkit._kit.exploring.parts import part_at, with_part
 from quorumkit._kit.exploring.precedents import Place, place_of
 from quorumkit._kit.steps import EACH
-from quorumkit._kit.values import JsonPath, Results, Steps, parts_of
+from quorumkit._kit.values import JsonPath, Results, Steps, part_at, parts_of, with_part
 
 _Dial: TypeAlias = tuple[Callable[[int], Steps], int, int]
 """A scenario for each whole number, and two of those numbers."""

@@ -7,10 +7,9 @@ from typing import Any
 
 from quorumkit._kit.exploring import edges
 from quorumkit._kit.exploring.drawing import Dice, Drawer, Grammar, fits, is_numeral
-from quorumkit._kit.exploring.parts import part_at, with_part
 from quorumkit._kit.exploring.precedents import Place, place_of
 from quorumkit._kit.steps import EACH, Field
-from quorumkit._kit.values import JsonPath, Step, Steps, parts_of, without
+from quorumkit._kit.values import JsonPath, Step, Steps, part_at, parts_of, with_part, without
 
 
 class Moves:
