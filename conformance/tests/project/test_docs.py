@@ -59,7 +59,7 @@ def test_the_commands_and_the_code_of_a_page_work(page, tmp_path, monkeypatch):
     names = {"__name__": "__main__"}
     for info, content in blocks(page):
         if title := re.search(r'title="(.+?)"', info):
-            Path(title[1]).parent.mkdir(exist_ok=True)
+            Path(title[1]).parent.mkdir(parents=True, exist_ok=True)
             with Path(title[1]).open("a" if info.endswith("append") else "w") as file:
                 file.write(content)
         elif info == "python":
@@ -71,6 +71,40 @@ def test_the_commands_and_the_code_of_a_page_work(page, tmp_path, monkeypatch):
 def test_ci_runs_the_test_command_of_the_readme():
     _, test_command = [content for info, content in blocks(ROOT / "README.md") if info == "sh"]
     assert (ROOT / ".ci/run").read_text().endswith(test_command)
+
+
+def test_the_readme_shows_its_failure_as_the_kit_prints_it(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    lines = next(text for info, text in blocks(ROOT / "README.md") if info == "console").split("\n")
+    *setup, command = [line[2:] for line in lines if line.startswith("$ ")]
+    shown = "\n".join(line for line in lines if not line.startswith("$ "))
+    assert shell(" && ".join(setup)).returncode == 0
+    assert "Cause 1" in shown
+    assert shell(command).stdout[: len(shown)] == shown
+
+
+def test_the_workflow_fits_the_action_and_uploads_its_report(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    workflow = yaml.safe_load(saved(ROOT / "docs/ci.md", ".github/workflows/conformance.yml"))
+    _, action, upload = workflow["jobs"]["conformance"]["steps"]
+    inputs = action["with"]
+    assert inputs.keys() <= yaml.safe_load((ROOT / "action.yml").read_text())["inputs"].keys()
+    shell("quorumkit new adapter adapter.py")
+    done = shell(f"quorumkit run --depth fixtures --exec '{inputs['exec']}' {inputs['args']}")
+    assert done.returncode == 0, done.stdout
+    assert Path(upload["with"]["path"]).exists()
+
+
+def test_the_commit_hook_stops_a_bug(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    config = yaml.safe_load(saved(ROOT / "docs/ci.md", ".pre-commit-config.yaml"))
+    command = config["repos"][0]["hooks"][0]["entry"]
+    shell("quorumkit new adapter adapter.py")
+    Path("quorumkit.toml").write_text('exec = "python adapter.py"')
+    assert shell(command).returncode == 0
+    source = Path("adapter.py")
+    source.write_text(source.read_text().replace('"now"] > ', '"now"] >= '))
+    assert shell(command).returncode == 1
 
 
 def test_the_tox_and_gitlab_snippets_write_their_reports(kit, monkeypatch):
