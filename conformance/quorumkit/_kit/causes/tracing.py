@@ -58,7 +58,7 @@ class Tracer:
             groups = [group for group in groups if group[0] not in leaked]
         causes = [
             *map(self._cause, groups),
-            self._leak(entries[name] for name in findings if leaked),
+            self._leak(leaked, [entries[name] for name in findings]),
         ]
         place_of = {
             id(row.assertion): place
@@ -108,9 +108,12 @@ class Tracer:
             behaves_like=fault.mistake if fault else "",
         )
 
-    def _leak(self, failed: Iterable[CheckReport]) -> Cause:
-        cited = {id for entry in failed for id in entry.requirements}
-        broken = [id for id in self._judge.suite.profile.repeatability if id in cited]
+    def _leak(self, leaked: Sequence[Sighting], failed: Iterable[CheckReport]) -> Cause:
+        """It breaks the rule on repeatability, and any that all its failing fixtures cite."""
+        cited = {id for entry in failed for id in entry.requirements} if leaked else set()
+        common = cited.intersection(*(each.cited for each in leaked))
+        stated = [id for id in self._judge.suite.profile.repeatability if id in cited]
+        broken = list(dict.fromkeys([*stated, *sorted(common)]))
         return Cause(key=self._key("leak"), requirements=broken, checks=[], failures=[], leaks=True)
 
     def _key(self, *parts: object) -> str:
