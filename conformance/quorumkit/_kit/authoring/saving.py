@@ -12,7 +12,7 @@ from quorumkit._kit.judge import Judge
 from quorumkit._kit.report.display import as_written, printable
 from quorumkit._kit.report.model import Failure, Report
 from quorumkit._kit.report.storage import write_whole
-from quorumkit._kit.values import Steps
+from quorumkit._kit.values import Results, Step, Steps
 
 _HEADER = """\
 # Saved from a failure. The expected value is the reference's: check it against the specification,
@@ -56,7 +56,7 @@ def _scenarios(failure: Failure, found_by: str, tag: str, judge: Judge) -> list[
 def _scenario(
     title: str, steps: Steps, check: dict[str, Any], failure: Failure | None, judge: Judge
 ) -> dict[str, Any]:
-    expected = as_written(judge.expected_results(steps)[-1])
+    *earlier, expected = map(as_written, judge.expected_results(steps))
     if "error" in expected:
         expectation = {"expect": {"error": expected["error"]}}
     elif failure and failure.difference and failure.difference.at:
@@ -71,8 +71,22 @@ def _scenario(
     ):
         features = judge.claim.features
     needs = {"features": sorted(features), "choices": dict(judge.claim.choices)}
-    last = {**steps[-1], "checks": [{**check, **expectation}]}
-    return {"title": title, **{k: v for k, v in needs.items() if v}, "steps": [*steps[:-1], last]}
+    written = [*_set_up(steps[:-1], earlier, check), {**steps[-1], "checks": [check | expectation]}]
+    return {"title": title, **{k: v for k, v in needs.items() if v}, "steps": written}
+
+
+def _set_up(steps: Steps, results: Results, check: dict[str, Any]) -> Iterator[Step]:
+    """A refusal that survived shrinking is part of the failure, so it gets a check that says so.
+
+    Without one, lint would take it for a slip.
+    """
+    for number, (step, result) in enumerate(zip(steps, results, strict=True), 1):
+        if "error" in result:
+            name = f"{check['check']}, where step {number} is refused"
+            refusal = {**check, "check": name, "expect": {"error": result["error"]}}
+            yield {**step, "checks": [refusal]}
+        else:
+            yield step
 
 
 def _expectation(at: list[str | int], expected: Any) -> dict[str, Any]:
