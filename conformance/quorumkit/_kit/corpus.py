@@ -142,11 +142,13 @@ def load_excerpt(names: Collection[str], fixtures: Sequence[Path] = ()) -> Corpu
     )
 
 
-def has_house_rules(path: Path) -> bool:
-    """Whether a path, as for `--fixtures`, brings house rules with it."""
+def has_house_rules(path: Path, specs: Sequence[Path] = ()) -> bool:
+    """Whether a path, as for `--fixtures`, brings house rules with it. `specs` is `--spec`."""
+    loader = _Loader(Suites(), NEWEST)
+    loader.add_specs(specs, lambda suite: suite)
     with suppress(FileProblem):
         near = specs_near(path, fixture_files(path) if path.is_dir() else ())
-        return any(HouseRules().add(spec, Suites()) for spec in near)
+        return any(loader.house.add(spec, loader.suites) for spec in near)
     return False
 
 
@@ -230,14 +232,17 @@ class _Loader:
             try:
                 markdown = read_text(path := spec_path(folder))
                 name, line = profile_name(markdown, path)
+                if other := self.folders.get(name):
+                    cause = (
+                        f"the profile {name!r} is also that of {other.spec.path}; rename it, or if "
+                        "one of the two holds house rules, give that folder to --fixtures"
+                    )
+                    raise FileProblem(path, line, cause)
                 if is_shipped(name) or self.house.add(path, self.suites):
                     additions.append(folder)
                 elif name in self.suites:
-                    other = self.folders.get(name)
-                    owner = f"that of {other.spec.path}" if other else "an installed one"
-                    raise FileProblem(
-                        path, line, f"the profile {name!r} is also {owner}; rename it"
-                    )
+                    cause = f"the profile {name!r} is also an installed one; rename it"
+                    raise FileProblem(path, line, cause)
                 else:
                     self.folders[name] = complete(plain_suite(Spec(path, markdown)))
             except FileProblem as problem:
@@ -254,8 +259,11 @@ class _Loader:
         for name, suite in self.folders.items():
             if not suite.profile.operations:
                 drafted = (check for draft in self.drafts for check in draft.checks)
-                checks = (c for c in (*self.checks.values(), *drafted) if c.profile == name)
-                self.folders[name] = with_learned_operations(suite, checks)
+                loaded = [check for check in self.checks.values() if check.profile == name]
+                own = [check for check in loaded if not check.house]
+                own += (check for check in drafted if check.profile == name)
+                house = [check for check in loaded if check.house]
+                self.folders[name] = with_learned_operations(suite, own, house)
 
     def add_own(self, paths: Sequence[Path]) -> None:
         taken = {*self.checks, *filter(self._is_in_edition, read_lock())} if paths else set()

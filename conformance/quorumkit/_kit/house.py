@@ -1,4 +1,4 @@
-"""Finds and reads house rules: a team's own requirements on top of an installed profile.
+"""Finds and reads house rules: a team's own requirements on top of a profile.
 
 They stand in a `spec.md` whose heading names that profile. The profile's own `Spec` never has them,
 so nothing that judges or explains the built-in checks can meet one.
@@ -67,7 +67,7 @@ class HouseRules:
 
     def _add(self, path: Path, suites: Mapping[str, Suite]) -> bool:
         name = declared_in(path.parent)
-        if name is None or name not in suites or suites[name].folder:
+        if name is None or name not in suites or path.samefile(suites[name].spec.path):
             return False
         suite = suites[name]
         try:
@@ -99,7 +99,7 @@ class HouseRules:
 
 
 def _owners(suites: Mapping[str, Suite]) -> dict[str, str]:
-    """The profile of each installed requirement. A report has the ids of all in one table."""
+    """The profile of each requirement. A report has the ids of all in one table."""
     owners: dict[str, str] = {}
     for name in suites:
         with suppress(BadUsage, FileProblem):

@@ -1,7 +1,7 @@
 """A profile from a folder that holds `spec.md` and fixtures. Nothing here runs any of its code."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -65,8 +65,13 @@ def _python_file(folder: Path) -> Path | None:
     return None
 
 
-def with_learned_operations(suite: Suite, checks: Iterable[Check]) -> Suite:
-    """The suite with the operations, fields, result keys and refusals that its fixtures use."""
+def with_learned_operations(
+    suite: Suite, checks: Iterable[Check], house: Sequence[Check] = ()
+) -> Suite:
+    """The suite with the operations, fields, result keys and refusals that its fixtures use.
+
+    The checks of house rules may add an operation, but change none that the others use.
+    """
     steps: dict[str, list[Step]] = {}
     refusals: dict[str, dict[str, None]] = {}
     needs: dict[str, dict[str, set[frozenset[str]]]] = {}
@@ -88,6 +93,8 @@ def with_learned_operations(suite: Suite, checks: Iterable[Check]) -> Suite:
         op: _operation(alike, needs.get(op, {}), refusals.get(op, {}))
         for op, alike in steps.items()
     }
+    if house:
+        operations = {**with_learned_operations(suite, house).profile.operations, **operations}
 
     def expectation(steps: Steps, results: Results, features: frozenset[str]) -> Results:
         """A key that no claimed fixture expects may be one that only the reference gives."""

@@ -115,3 +115,16 @@ def test_a_bug_in_its_generator_costs_only_that_check(plug_in, jobs, when):
     (why,) = report["not_run"]
     assert SWEEP in why and "ZeroDivisionError" in why and "__init__.py:" in why
     assert report["checks"]["splitting a holding in two changes nothing"]["status"] == "pass"
+
+
+@pytest.mark.parametrize("option", ["--fixtures", "--spec"])
+def test_house_rules_on_it_gate_the_run_and_leave_its_verdict_alone(plug_in, option):
+    Path("bylaws").mkdir()
+    Path("bylaws/spec.md").write_text("# Profile `weighted`\n- **BYLAW-1** (MUST) Two must meet.")
+    check = {"check": "alone", "requirements": ["BYLAW-1"], "expect": {"error": "too-few"}}
+    step = {"op": "count", "holders": [{"shares": 1, "vote": "for"}], "checks": [check]}
+    document = {"profile": "weighted", "scenarios": [{"title": "One holder", "steps": [step]}]}
+    Path("bylaws/a.json").write_text(json.dumps(document))
+    done, report = run("--profile", "weighted", "--depth", "fixtures", option, "bylaws")
+    assert (done.returncode, report["verdict"], report.get("causes", [])) == (1, "partial", [])
+    assert [cause["requirements"] for cause in report["house"]["causes"]] == [["BYLAW-1"]]

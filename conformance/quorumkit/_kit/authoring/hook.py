@@ -31,8 +31,12 @@ def remarks_on_changed(
     files = [
         each for path in changed for each in (fixture_files(path) if path.is_dir() else [path])
     ]
+    # Any other `spec.md` that names one of these profiles holds house rules.
+    known = [*installed, *filter(None, map(declared_in, specs))]
     folders = dict(_spec_folders(files, installed))
-    profiles = [*installed, *folders.values()]
+    given = {folder.resolve() for folder in specs}
+    folders = {f: name for f, name in folders.items() if name not in known or f.resolve() in given}
+    profiles = [*known, *folders.values()]
     rules = [path for path in files if path.name == SPEC and declared_in(path.parent) in profiles]
     # A change to a specification can break any fixture that cites them.
     files += (each for path in rules for each in fixture_files(path.parent))
@@ -40,9 +44,14 @@ def remarks_on_changed(
     if not (own or rules):
         return []
     near = (path for place in (*named, *specs, *own) for path in specs_near(place, ()))
-    declared = [path for path in (*rules, *near) if declared_in(path.parent) in installed]
     others = [path for path in _neighbours(own, [*named, *specs]) if is_fixture(path, profiles)]
     specs = [folder for folder in specs if declared_in(folder) not in installed]
+    whole = {folder.resolve() for folder in specs}
+    declared = [
+        path
+        for path in (*rules, *near)
+        if declared_in(path.parent) in known and path.parent.resolve() not in whole
+    ]
     # The others come first, so that a repeated string is reported in the file that changed.
     corpus = load([*declared, *others, *own], [*specs, *folders])
     # A specification's folder is read in its own order, so a repeat may show in any of its files.

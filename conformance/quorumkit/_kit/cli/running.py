@@ -110,7 +110,7 @@ def run_from(options: Options, baseline: Baseline | None = None) -> Run:
 def run_to_certify(options: Options) -> Run:
     """Of the user's fixtures, it has just those of house rules."""
     named = map(Path, () if options.no_config else project_settings().get("fixtures", ()))
-    options = options._replace(fixtures=list(filter(has_house_rules, named)))
+    options = options._replace(fixtures=[p for p in named if has_house_rules(p, options.spec)])
     transport = transport_from(options)
     with starting_early(transport):
         return Run(corpus_from(options).without_own_fixtures(), transport, settings_from(options))
