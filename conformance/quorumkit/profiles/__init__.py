@@ -17,7 +17,7 @@ class CommandOption(NamedTuple):
 
 COMMAND_OPTIONS = {
     "gate-cli": CommandOption(
-        "An arbiter command: the part before --votes.",
+        "Test a command-line tool for the profile gate. Give its command up to --votes.",
         "quorumkit.profiles.gate.transport:ArbiterCommand",
     )
 }

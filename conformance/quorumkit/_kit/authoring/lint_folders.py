@@ -47,7 +47,9 @@ def folder_notes(corpus: Corpus) -> Iterator[str]:
     for suite in corpus.folder_suites:
         assert suite.folder
         name, checks = suite.profile.name, corpus.checks_of(suite.profile.name)
-        yield from (f"{path}: passed over, as no fixture" for path in suite.folder.foreign)
+        yield from (
+            f"{path}: passed over, because it is not a fixture" for path in suite.folder.foreign
+        )
         fixtures = [check for check in checks if check.assertions]
         unseen = [check for check in fixtures if not _is_witnessed(check, suite)]
         if unseen and len(unseen) == len(fixtures):

@@ -56,8 +56,8 @@ def list_checks(options: Options, plain: bool) -> None:
 def explain(options: Options, text: str) -> None:
     """Show a check or a requirement in full.
 
-    Part of a check string lists the candidates. With an adapter option, it also runs the check and
-    shows the messages.
+    If TEXT is only part of a check string, it lists the checks that match. With an adapter option,
+    it also runs the check and shows the messages.
     """
     from quorumkit._kit.authoring.explanation import candidates, explanation
     from quorumkit._kit.cli.running import corpus_from
@@ -89,28 +89,29 @@ def explain(options: Options, text: str) -> None:
 @click.option(
     "--depth",
     type=click.Choice(["fixtures", "standard", "deep"]),
-    help="How much is generated.  [default: fixtures, unless --check names a generated check]",
+    help="How many scenarios to generate, beyond the fixtures.  "
+    "[default: fixtures, unless --check names a generated check]",
 )
 @click.option(
     "--seed",
     type=click.IntRange(-(2**53), 2**53),
     default=0,
     metavar="N",
-    help="For the random walks and the invariants.  [default: 0]",
+    help="The seed for generated scenarios.  [default: 0]",
 )
 @click.option(
     "--failures",
     type=click.Path(dir_okay=False, path_type=Path),
     metavar="REPORT",
-    help="Export the failures of this JSON report instead, under its claims.",
+    help="Export the failures of this JSON report instead, with its features and choices.",
 )
 @pass_options
 def export(options: Options, failures: Path | None) -> None:
     """Print scenarios as `run` requests, one a line, with their expected results.
 
     Pipe them into an adapter to replay them, or save them as vectors for your own test runner.
-    They assume no feature and the default choices, but for what an option gives, and what a named
-    check or requirement needs. Standard error says what was left out.
+    They assume the default choices and no feature, unless you give --choice or --feature, or name
+    a check or requirement that needs one. Standard error says what was left out.
     """
     from quorumkit._kit.authoring.exporting import Export
     from quorumkit._kit.authoring.vectors import as_line
@@ -147,12 +148,12 @@ def _refuse_beside_failures(*names: str) -> None:
 @click.option(
     "--changed",
     is_flag=True,
-    help="For a commit hook: pass over the files that are no fixtures, and compare check strings "
-    "with those of the project's other fixture files.",
+    help="For a commit hook: skip files that are not fixtures, and report a check string that "
+    "another of the project's fixture files already uses.",
 )
 @pass_options
 def lint_files(options: Options, paths: tuple[Path, ...], changed: bool) -> None:
-    """Find every problem in fixture files, and exit 1 if there is one. A warning is no problem.
+    """Find the mistakes in fixture files, and exit 1 if there is any. Warnings alone exit 0.
 
     With no path and no --spec, it reads those that the project's settings name, or else the
     built-in ones.
@@ -228,7 +229,7 @@ def fixture(options: Options, path: Path | None, name: str | None) -> None:
 @click.option(
     "--language",
     type=click.Choice(["python", "javascript", "go"]),
-    help="By default, what the ending of PATH says, or else Python.",
+    help="[default: that of the extension of PATH, or else python]",
 )
 @pass_options
 def adapter(options: Options, path: Path | None, name: str | None, language: str | None) -> None:
@@ -337,10 +338,10 @@ def _create(
 @spec_options
 @pass_options
 def catches(options: Options, paths: tuple[Path, ...]) -> None:
-    """Show which faulty adapters some fixtures catch, and which of them are new.
+    """Show which deliberate bugs the fixtures in PATHS catch.
 
-    It tries each fault that the profile ships, and the adapter that an option names. A fault is
-    new when no other fixture catches it.
+    It tries each faulty implementation that comes with the profile, and your adapter if you name
+    one. A bug is marked as new when no other fixture catches it.
     """
     from dataclasses import replace
 

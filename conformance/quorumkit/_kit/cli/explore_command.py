@@ -36,7 +36,7 @@ from quorumkit._kit.cli.options import (
     type=click.IntRange(-(2**53), 2**53),
     default=lambda: secrets.randbelow(10**9),
     metavar="N",
-    help="For the search.  [default: a new one each time]",
+    help="The seed for the search.  [default: a new one each time]",
 )
 @click.option(
     "--database",

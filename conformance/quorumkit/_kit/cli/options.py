@@ -184,16 +184,18 @@ def not_nan(ctx: click.Context, _: click.Parameter, seconds: float) -> float:
 
 
 adapter_options = _together(
-    click.option("--exec", metavar="CMD", help="An adapter process, run without a shell."),
+    click.option(
+        "--exec", metavar="CMD", help="The command that starts the adapter. No shell runs it."
+    ),
     click.option("--python", metavar="MODULE:NAME", help="An adapter that is a Python object."),
-    click.option("--url", metavar="URL", help="An adapter behind HTTP."),
+    click.option("--url", metavar="URL", help="An adapter that is an HTTP server."),
     click.option(
         "--header",
         multiple=True,
         type=_Lines(),
         envvar="QUORUMKIT_HEADER",
         metavar="'NAME: VALUE'",
-        help="For --url; also read from QUORUMKIT_HEADER. Never in a report.",
+        help="A header for --url, also read from QUORUMKIT_HEADER. Reports never show it.",
     ),
     *(
         click.option(f"--{flag}", metavar="CMD", help=option.help)
@@ -210,7 +212,7 @@ adapter_options = _together(
         default=DEFAULT_TIMEOUT,
         show_default=True,
         metavar="SECONDS",
-        help="How long one reply may take; more, past 500 steps.",
+        help="How long one reply may take. A scenario of over 500 steps gets longer.",
     ),
 )
 
@@ -226,14 +228,14 @@ spec_options = _together(
         "--reference",
         multiple=True,
         metavar="CMD",
-        help="An adapter process that is the reference of a --spec.",
+        help="The command of an adapter that gives the right answers for a --spec.",
     ),
     click.option(
         "--allow-python",
         multiple=True,
         type=click.Path(path_type=Path),
         metavar="DIR",
-        help="Run the spec.py of this --spec folder.",
+        help="Allow the kit to run the spec.py in this --spec folder.",
     ),
 )
 
@@ -256,7 +258,10 @@ selection_options = _together(
         "--match", multiple=True, metavar="TEXT", help="Only checks whose string contains this."
     ),
     click.option(
-        "--exclude", multiple=True, metavar="TEXT", help="No check whose string contains this."
+        "--exclude",
+        multiple=True,
+        metavar="TEXT",
+        help="Leave out checks whose string contains this.",
     ),
 )
 
@@ -269,7 +274,7 @@ edition_option = click.option(
 
 
 def jobs_option(default: str) -> _Decorator:
-    help = f"Adapters to run, or requests to send, at once.  [default: {default}]"
+    help = f"How many adapters to run, or requests to send, at once.  [default: {default}]"
     return click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help=help)
 
 
@@ -279,14 +284,14 @@ effort_options = _together(
         type=click.Choice(["fixtures", "standard", "deep"]),
         default="standard",
         show_default=True,
-        help="How much is generated.",
+        help="How many scenarios to generate, beyond the fixtures.",
     ),
     click.option(
         "--seed",
         type=click.IntRange(-(2**53), 2**53),
         default=0,
         metavar="N",
-        help="For the random walks and the invariants.  [default: 0]",
+        help="The seed for generated scenarios.  [default: 0]",
     ),
     jobs_option("the number of cores, or 1 for --url"),
 )
@@ -315,12 +320,14 @@ run_options = _together(
         "--shard", callback=_shard, metavar="I/N", help="Run one of N parts, counted from 1."
     ),
     click.option("--last-failed", is_flag=True, help="Only what failed last time in this folder."),
-    click.option("--fail-fast", is_flag=True, help="Stop at the first failure that blocks."),
+    click.option(
+        "--fail-fast", is_flag=True, help="Stop at the first failure that makes the run exit 1."
+    ),
     click.option("--strict", is_flag=True, help="Exit 1 when a SHOULD is not met."),
     click.option(
         "--baseline",
         type=click.Path(dir_okay=False, path_type=Path),
-        help="Known failures, which do not block.",
+        help="A file of known failures, which do not make the run exit 1.",
     ),
     click.option(
         "--update-baseline", is_flag=True, help="Write this run's failures to the baseline."
@@ -330,7 +337,7 @@ run_options = _together(
         "--save-failures",
         type=click.Path(file_okay=False, path_type=Path),
         metavar="DIR",
-        help="Write each generated failure as a fixture.",
+        help="Save each failure of a generated check as a fixture in this folder.",
     ),
     click.option("--quiet", "-q", is_flag=True, help="Leave out the line for each check."),
     click.option("--verbose", "-v", is_flag=True, help="Show every failure in full."),

@@ -104,10 +104,10 @@ def probe(options: Options, as_json: bool) -> None:
 @report_option
 @pass_options
 def certify(options: Options, subjects: tuple[Path, ...], key: Path, output: Path) -> None:
-    """Run all that is claimed, and sign the report if it conforms.
+    """Run the whole suite, and sign the report if the implementation conforms.
 
-    No filter, shard or baseline applies, even from the settings file. House rules run too, and are
-    mentioned apart: they never decide whether it certifies.
+    No filter, shard or baseline applies, even from the settings file. House rules run too, and the
+    certificate lists their results, but it is issued even if they fail.
     """
     from quorumkit._kit.cli.console import Stoppable
     from quorumkit._kit.cli.outputs import each_in_turn, prepare_reports, refuse_overwriting
