@@ -21,7 +21,7 @@ from quorumkit._kit.fixtures import Draft, FixtureFile, level_of
 from quorumkit._kit.house import SPEC, HouseRules, specs_near
 from quorumkit._kit.paths import FIXTURES
 from quorumkit._kit.profile import Invariant, Sweep
-from quorumkit._kit.recognition import ENDINGS, is_fixture
+from quorumkit._kit.recognition import ENDINGS, is_emptied, is_fixture
 from quorumkit._kit.spec import Requirement, Spec, declared_in, profile_name, read_spec
 from quorumkit._kit.spec_folder import plain_suite, spec_path, with_learned_operations
 from quorumkit._kit.suites import Suite, Suites, is_shipped
@@ -292,7 +292,9 @@ class _Loader:
         name, folder, known_problems = suite.profile.name, suite.profile.folder, len(self.problems)
         self._own_requirements(suite)
         try:
-            files = {path: is_fixture(path, [name]) for path in fixture_files(folder)}
+            files = {
+                path: is_fixture(path, [name]) or is_emptied(path) for path in fixture_files(folder)
+            }
         except FileProblem as problem:
             self.problems.append(problem)
             return

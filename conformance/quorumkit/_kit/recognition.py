@@ -44,3 +44,8 @@ def is_fixture(path: Path, profiles: Collection[str]) -> bool:
         return True
     # A report has all those keys too, further down.
     return type(document) is not Located or has_a_fixtures_key(document)
+
+
+def is_emptied(path: Path) -> bool:
+    """Whether it is a YAML file with nothing in it, which may be a fixture that lost its checks."""
+    return path.suffix.lower() != ".json" and not skim_text(path).strip()

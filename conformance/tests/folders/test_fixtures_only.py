@@ -177,6 +177,12 @@ def test_other_files_and_other_encodings_change_nothing(kit, folder):
     assert "review/package.json: passed over" in kit("lint", "--spec", "review").out
 
 
+def test_an_emptied_fixture_file_is_not_passed_over(kit, folder):
+    (folder / "merging.yaml").write_text("\n")
+    done = kit("list", *SPEC)
+    assert done.status == 2 and "merging.yaml:1: the file is empty" in done.err
+
+
 def test_two_folders_need_their_own_names_and_ids(kit):
     assert kit("list", *SPEC, "--spec", Path("review").absolute()).status == 0
     copy("twin")

@@ -60,10 +60,8 @@ def disguises(material: Material, random: Random) -> Iterator[Steps]:
         yield from crossings.disguised(
             random, _ROOM, partial(_one_way, family), is_thorough=is_common
         )
-    for words in textwrap.wrap(
-        " ".join(material.words), _WORDS_IN_ONE_NAME, break_on_hyphens=False
-    ):
-        named = partial(_one_way, spellings.around(words.replace(" ", "-") + "-{}"))
+    for line in textwrap.wrap(" ".join(material.words), _WORDS_IN_ONE_NAME, break_on_hyphens=False):
+        named = partial(_one_way, spellings.around(line.replace(" ", "-") + "-{}"))
         yield from singles.disguised(random, _ROOM / 2, named, is_thorough=True)
     for family in _meaningful(material.words):
         yield from singles.disguised(random, _ROOM_FOR_ONE_NAME, partial(_one_way, family))
