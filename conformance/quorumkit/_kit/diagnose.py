@@ -130,7 +130,11 @@ class Diagnosis:
 
         with contextlib.suppress(GaveUp):
             unmasking = Unmasking(shrinker.steps, operations, passes)
-            return unmasking.condition(is_minimal=shrinker.is_finished)
+            found = unmasking.condition(is_minimal=shrinker.is_finished)
+            # An invariant may itself single out the first or the last element of a list.
+            return (
+                None if found and found.kind == "order" and self._check.kind != "sweep" else found
+            )
         return None
 
     def _unrepeatable(self, example: _Example) -> Finding:

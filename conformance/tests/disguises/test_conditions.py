@@ -37,13 +37,7 @@ def report_on(profile, name, *matches):
         ("assent", "note-loses-markup", "free text", "ASN-20", 'holds text like "<b>"'),
         ("assent", "extension-is-a32-bit-difference", "huge", "ASN-19", "`expires` is large"),
         ("gate", "roster-size-is-one-byte", "bystanders", "GAT-1", "`roster` is long"),
-        (
-            "motion",
-            ("motion", "motion-id-is-a-url-path", "resemble", "MOT-2", "only when one `id`"),
-            "resemble",
-            "MOT-2",
-            "only when one `voter`",
-        ),
+        ("motion", "motion-id-is-a-url-path", "resemble", "MOT-2", "only when one `id`"),
     ],
 )
 def test_a_failure_says_what_it_depends_on(profile, fault, check, requirement, condition):

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from quorumkit._kit.corpus import load_corpus
+from quorumkit._kit.corpus import load_corpus
 from quorumkit._kit.editions import read_lock
 from tests_support.samples import HALF_APPROVES, TIE, adapter, tallies
 
@@ -39,15 +40,18 @@ def test_an_added_check_leaves_a_baselined_gate_green_until_it_moves(kit, monkey
     kit(*gate, "--edition", 1, "--update-baseline", "--report", "old.json")
     pinned = kit(*gate)
     assert (pinned.status, TIE in pinned.statuses) == (0, False)
+    # The adapter claims `threshold` without `validation`, so THR-20 is not among them.
+    later = load_corpus(edition=1).later
+    added = sum(check.profile == "threshold" and not check.features for check in later)
     assert (
-        "The baseline pins edition 1. Edition 2 adds 1 check, and 175 scenarios to each invariant; "
-        "to move, run with --edition 2 --update-baseline."
+        f"The baseline pins edition 1. Edition 2 adds {added} checks, and 175 scenarios to each "
+        "invariant; to move, run with --edition 2 --update-baseline."
     ) in pinned.out.splitlines()
     assert kit(*gate, "--update-baseline").report["run"]["edition"] == 1
 
     assert kit(*gate, "--edition", 2, "--report", "new.json").status == 1
     differences = kit("diff", "old.json", "new.json")
-    assert (differences.status, f"New (1)\n  {TIE}" in differences.out) == (0, True)
+    assert (differences.status, TIE in differences.out.partition("New (")[2]) == (0, True)
     assert f"Added: {TIE}" in kit(*gate, "--edition", 2, "--update-baseline").out
     moved = kit(*gate)
     assert (moved.status, moved.statuses[TIE], "pins" in moved.out) == (0, "known", False)

@@ -10,7 +10,7 @@ import pytest
 from msgspec.structs import replace
 
 from _quorumkit_common.errors import FileProblem
-from mutation.faults import catch, combined
+from mutation.faults import catch, combined, run_of
 from quorumkit._kit.gating.shards import merged
 from quorumkit._kit.plan import Settings
 from quorumkit._kit.report import terminal
@@ -179,3 +179,15 @@ def test_causes_need_no_written_faults():
         (["QRM-19"], ""),
         (["QRM-24"], ""),
     ]
+
+
+def test_a_lone_fixture_joins_a_near_cause_when_no_sweep_shows_another_bug():
+    def causes_at(depth):
+        with run_of(CORPUS, [FAULTS["half-is-a-majority"]], depth) as run:
+            run.plan.checks[:] = [
+                c for c in run.plan.checks if c.assertions or "size decides" in c.name
+            ]
+            return run.execute().causes
+
+    assert [cause.requirements for cause in causes_at("fixtures")] == [["QRM-1"], ["QRM-4"]]
+    assert [cause.requirements for cause in causes_at("standard")] == [["QRM-1"]]

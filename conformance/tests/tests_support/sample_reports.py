@@ -160,7 +160,7 @@ def mixed(**changes):
 
 def with_causes():
     """Three causes, a requirement that fails only as a consequence, and a check with two causes."""
-    crash = failure("VOT-1", message="the adapter exited with 1", results=[], difference=None)
+    other = failure("VOT-1", message="carried: expected false, got null")
     names = [f"p{n}" for n in range(1, 151)]
     long = failure(
         "VOT-1",
@@ -169,7 +169,7 @@ def with_causes():
         wrong_approval=True,
     )
     checks = {
-        "a tie does not carry": check("fail", failures=[long, crash]),
+        "a tie does not carry": check("fail", failures=[long, other]),
         "a proxy's vote counts": check("fail", "VOT-2"),
         "a member may be called constructor": check("warn", "VOT-3"),
     }

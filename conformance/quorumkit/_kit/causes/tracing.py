@@ -22,9 +22,11 @@ from quorumkit._kit.survey import Survey
 from quorumkit._kit.transports import Crash, Transport
 from quorumkit._kit.values import Result
 
-_NEAR_ENOUGH = {False: 0.04, True: 0.1}
+_NEAR_ENOUGH = {False: 0.01, True: 0.1}
 """For a generated failure to join a group. Few bugs show in generated scenarios alone, so it is far
 lower than among fixtures. It is higher for a failure that needs a disguise."""
+_NEAR_ENOUGH_FOR_A_SPLINTER = 0.05
+_MOST_OF_A_SPLINTER = 2
 _SHARE_TO_BEHAVE_LIKE = 0.75
 """How many of a group's sightings a written fault must explain, to give the group its name."""
 _MOST_COMPARED_WITH_A_FAULT = 20
@@ -57,7 +59,7 @@ class Tracer:
             leaked += [each for group in self._failing_only_later(groups) for each in group]
             groups = [group for group in groups if group[0] not in leaked]
         causes = [
-            *map(self._cause, groups),
+            *(self._cause(group, groups) for group in groups),
             self._leak(leaked, [entries[name] for name in findings]),
         ]
         place_of = {
@@ -95,18 +97,27 @@ class Tracer:
             return None
         return near.index(max(near))
 
-    def _cause(self, group: Sequence[Sighting]) -> Cause:
+    def _cause(self, group: list[Sighting], groups: Sequence[list[Sighting]]) -> Cause:
         fault = self._lookalike(group)
-        first = group[0].rows[0]
+        larger = [each for each in groups if len(each) > len(group)]
+        may_be_a_splinter = larger and not fault and len(group) <= _MOST_OF_A_SPLINTER
+        near = (
+            self._nearest(group[0], larger, _NEAR_ENOUGH_FOR_A_SPLINTER)
+            if may_be_a_splinter
+            else None
+        )
         return Cause(
-            key=self._key(
-                first.check.name, first.assertion.scenario.steps, group[0].case.difference
-            ),
+            key=self._key_of(group),
+            near="" if near is None else self._key_of(larger[near]),
             requirements=self._broken(group, fault.breaks if fault else ()),
             checks=[],
             failures=[],
             behaves_like=fault.mistake if fault else "",
         )
+
+    def _key_of(self, group: Sequence[Sighting]) -> str:
+        first = group[0].rows[0]
+        return self._key(first.check.name, first.assertion.scenario.steps, group[0].case.difference)
 
     def _leak(self, leaked: Sequence[Sighting], failed: Iterable[CheckReport]) -> Cause:
         """It breaks the rule on repeatability, and any that all its failing fixtures cite."""

@@ -62,6 +62,7 @@ def settled(report: Report) -> list[Cause]:
         answers = [place for place in cause.failures if _symptom(report, place).failure.results]
         if answers:
             traced[cause.key] = replace(cause, failures=earlier + answers)
+    _join_splinters(traced, report)
     places = [
         (name, n) for name, check in report.checks.items() for n in range(len(check.failures))
     ]
@@ -76,6 +77,19 @@ def settled(report: Report) -> list[Cause]:
             found.append(rest)
     found.sort(key=lambda cause: min(map(rank.__getitem__, cause.failures)))
     return [_completed(cause, report, rank) for cause in found]
+
+
+def _join_splinters(traced: dict[str, Cause], report: Report) -> None:
+    """A bug of its own would show in generated scenarios too, as the larger cause's bug does."""
+
+    def is_generated_too(cause: Cause) -> bool:
+        return any(report.checks[name].kind != "fixture" for name, _ in cause.failures)
+
+    # Another shard may have those failures.
+    for key, cause in [] if report.run.shard else list(traced.items()):
+        larger = traced.get(cause.near)
+        if larger and is_generated_too(larger) and not is_generated_too(cause):
+            larger.failures.extend(traced.pop(key).failures)
 
 
 def _symptom(report: Report, place: _Place) -> Symptom:

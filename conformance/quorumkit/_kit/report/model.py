@@ -77,6 +77,8 @@ class Cause(_Part, frozen=True, kw_only=True):
     """Its failures depend on the scenarios before them, or on chance."""
     key: str = ""
     """The same in every shard of a run. A cause with none is found anew from the failures alone."""
+    near: str = ""
+    """The key of a larger cause, of which this one may be a splinter."""
     house: bool = False
 
 
