@@ -320,5 +320,5 @@ def test_each_failure_of_a_check_leads_to_its_own_cause(visit):
     headings = check_in(page, TIE).get_by_role("heading", name="Failure")
     expect(headings).to_have_text(["Failure 1 of 2 cause 1", "Failure 2 of 2 cause 2"])
     headings.last.get_by_role("link").click()
-    expect(page.locator(".cause:target .message")).to_have_text("the adapter exited with 1")
+    expect(page.locator(".cause:target .message")).to_have_text("the count is not repeatable")
     expect(page.locator(".cause:target .message")).to_be_in_viewport()

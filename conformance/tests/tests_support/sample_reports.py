@@ -160,7 +160,7 @@ def mixed(**changes):
 
 def with_causes():
     """Three causes, a requirement that fails only as a consequence, and a check with two causes."""
-    other = failure("VOT-1", message="carried: expected false, got null")
+    other = failure("VOT-1", message="the count is not repeatable")
     names = [f"p{n}" for n in range(1, 151)]
     long = failure(
         "VOT-1",

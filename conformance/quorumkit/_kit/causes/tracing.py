@@ -99,21 +99,29 @@ class Tracer:
 
     def _cause(self, group: list[Sighting], groups: Sequence[list[Sighting]]) -> Cause:
         fault = self._lookalike(group)
-        larger = [each for each in groups if len(each) > len(group)]
-        may_be_a_splinter = larger and not fault and len(group) <= _MOST_OF_A_SPLINTER
-        near = (
-            self._nearest(group[0], larger, _NEAR_ENOUGH_FOR_A_SPLINTER)
-            if may_be_a_splinter
-            else None
-        )
         return Cause(
             key=self._key_of(group),
-            near="" if near is None else self._key_of(larger[near]),
+            near="" if fault else self._whole_of(group, groups),
             requirements=self._broken(group, fault.breaks if fault else ()),
             checks=[],
             failures=[],
             behaves_like=fault.mistake if fault else "",
         )
+
+    def _whole_of(self, group: list[Sighting], groups: Sequence[list[Sighting]]) -> str:
+        """The key of a larger group, if this one may be a splinter of it.
+
+        A written fault that explains the larger one would have explained this one too.
+        """
+        level = group[0].rows[0].check.level
+        larger = [
+            each
+            for each in groups
+            if len(group) < len(each) and each[0].rows[0].check.level == level
+            if len(group) <= _MOST_OF_A_SPLINTER and not self._lookalike(each)
+        ]
+        near = self._nearest(group[0], larger, _NEAR_ENOUGH_FOR_A_SPLINTER) if larger else None
+        return "" if near is None else self._key_of(larger[near])
 
     def _key_of(self, group: Sequence[Sighting]) -> str:
         first = group[0].rows[0]
