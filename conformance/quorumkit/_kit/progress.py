@@ -37,4 +37,6 @@ class Meter:
     def _total(self) -> int:
         for name in self._unfinished.keys() - self._sizes.keys():
             self._sizes[name] = self._size_of(self._unfinished[name])
-        return self._finished + sum(map(self._sizes.__getitem__, self._unfinished))
+        # The size of a disguise is only an estimate, which it may outgrow.
+        sizes = (max(self._sizes[name], self._under_way.get(name, 0)) for name in self._unfinished)
+        return self._finished + sum(sizes)

@@ -3,7 +3,6 @@ from pathlib import Path
 import pytest
 
 from quorumkit._kit.corpus import load_corpus
-from quorumkit._kit.corpus import load_corpus
 from quorumkit._kit.editions import read_lock
 from tests_support.samples import HALF_APPROVES, TIE, adapter, tallies
 

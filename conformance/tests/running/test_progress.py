@@ -6,6 +6,7 @@ from quorumkit._kit import run_generated
 from quorumkit._kit.cli.progress import ProgressLine
 from quorumkit._kit.judge import Judge
 from quorumkit._kit.plan import Settings
+from quorumkit._kit.progress import Meter
 from quorumkit._kit.run import Run
 from quorumkit._kit.suites import Suites
 from quorumkit._kit.transports import Traits
@@ -91,3 +92,11 @@ def test_a_terminal_gets_one_line_that_is_erased(capsys, monkeypatch):
     assert first == "20 of 6,000 scenarios (0%), about 10 min left"
     assert second.rstrip() == "5,990 of 6,000 scenarios (99%), about 1 s left"
     assert (blank, end) == (" " * len(second), "")
+
+
+def test_a_check_that_outgrows_its_estimate_is_not_past_the_total():
+    seen = []
+    check = next(iter(corpus_of("gate").checks.values()))
+    meter = Meter([check], lambda check: 10, lambda done, total: seen.append((done, total())))
+    meter.reach(check.name, 25)
+    assert seen == [(25, 25)]
