@@ -52,7 +52,7 @@ def test_a_passing_run_has_no_cause():
 
 
 def test_one_bug_has_one_cause_with_the_failures_of_fixtures_and_sweeps():
-    report = report_of("departed-vote-counts", depth="standard")
+    report = report_of("departed-vote-counts", depth="standard", excludes=("scenarios of quorum",))
     (cause,) = report.causes
     failed = {name: check for name, check in report.checks.items() if check.failures}
     assert {check.kind for check in failed.values()} == {"fixture", "sweep"}

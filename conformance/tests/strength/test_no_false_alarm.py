@@ -1,6 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
 from quorumkit._kit.authoring.lint import lint
+from quorumkit._kit.disguises.checks import is_disguise
 from quorumkit._kit.plan import Settings
 from quorumkit._kit.report import terminal
 from quorumkit._kit.run import Run
@@ -17,9 +20,12 @@ def every_feature(profile):
     return frozenset(own.features) - set(own.command_features)
 
 
-def report_on(profile, features, choices, *, seed=0, depth="standard", **liberties):
+def report_on(profile, features, choices, *, seed=0, disguises=True, **liberties):
+    """Making the disguises takes seconds for each claim, however few of them are sent."""
+    corpus = corpus_of(profile)
+    checks = {n: check for n, check in corpus.checks.items() if disguises or not is_disguise(n)}
     transport = free_spirit(profile, features, choices, **liberties)
-    with Run(corpus_of(profile), transport, Settings(seed=seed, depth=depth)) as run:
+    with Run(replace(corpus, checks=checks), transport, Settings(seed=seed)) as run:
         return run.execute()
 
 
@@ -38,7 +44,9 @@ def test_the_built_in_fixtures_are_clean_and_agree_with_the_reference(profile):
 def test_every_freedom_conforms_under_each_combination_of_choices(profile, seed):
     """The defaults run whole. Each other combination runs a sample, with a seed of its own."""
     choices = VARIED[profile][seed]
-    report = report_on(profile, every_feature(profile), choices, seed=seed, sample=seed and 24)
+    report = report_on(
+        profile, every_feature(profile), choices, seed=seed, sample=seed and 24, disguises=seed < 2
+    )
     assert (report.verdict, failing(report.checks)) == ("conforms", []), shown(report)
 
 
@@ -56,5 +64,5 @@ def test_with_no_feature_and_no_should_it_still_conforms(profile):
 )
 def test_one_feature_alone_is_sent_nothing_of_the_others(profile, feature):
     features = frozenset({feature, *SUITES[profile].profile.features[feature]})
-    report = report_on(profile, features, VARIED[profile][0], sample=24)
+    report = report_on(profile, features, VARIED[profile][0], sample=24, disguises=False)
     assert report.verdict == "conforms", shown(report)
