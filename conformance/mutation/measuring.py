@@ -7,11 +7,19 @@ from functools import partial
 from mutation.blame import namings
 from mutation.cases import FalseAlarm, fixture_cases, generated_cases
 from mutation.excuses import Excuses
-from mutation.faults import Catch, catch
+from mutation.faults import Catch, catch, triples
 from mutation.killing import Kill, attempt, first_kill
 from mutation.mutants import mutants_of
 from mutation.reference import FOLDER, Mutant, decision_files, load
-from mutation.scores import BlameScore, CheckScore, FaultScore, MutantScore, Score
+from mutation.scores import (
+    BlameScore,
+    CauseScore,
+    CauseScores,
+    CheckScore,
+    FaultScore,
+    MutantScore,
+    Score,
+)
 from mutation.witnesses import Suspects
 from mutation.workers import mapped
 from quorumkit._kit.corpus import load_corpus
@@ -40,19 +48,26 @@ class Measurement:
         self._require_no_false_alarm()
         kills = mapped(partial(first_kill, cases=self._cases), self._mutants, self._jobs)
         faults = self._profile.faults()
-        by_fixtures = self._catches(faults, "fixtures")
-        sample = [
-            fault
+        by_fixtures = self._catches([[fault] for fault in faults], "fixtures")
+        sample = self._catches([[fault] for fault in faults[::stride]], "standard")
+        subtle = [
+            [fault]
             for index, fault in enumerate(faults)
-            if index % stride == 0 or not by_fixtures[index].is_rightly_named
+            if index % stride and not by_fixtures[index].is_rightly_named
         ]
-        at_standard = self._catches(sample, "standard")
+        at_standard = sample + self._catches(subtle, "standard")
+        threes = self._catches(triples(self._corpus), "fixtures")
         return Score(
             mutants=self._mutant_score(dict(zip(self._mutants, kills, strict=True))),
             faults_by_fixtures=FaultScore.of(by_fixtures),
             faults_at_standard=FaultScore.of(at_standard),
             stride=stride,
             escaped=[each.fault for each in at_standard if not each.is_rightly_named],
+            causes=CauseScores(
+                one_by_fixtures=CauseScore.of(by_fixtures, bugs=1),
+                one_at_standard=CauseScore.of(sample, bugs=1),
+                three_by_fixtures=CauseScore.of(threes, bugs=3),
+            ),
             blame=BlameScore.of(
                 namings(self._corpus.suites[self._profile.name], faults, self._jobs)
             ),
@@ -67,8 +82,8 @@ class Measurement:
             if failed:
                 raise FalseAlarm(f"an unchanged copy fails {failed[0].name!r}: {symptom}")
 
-    def _catches(self, faults: Sequence[Fault], depth: Depth) -> list[Catch]:
-        return mapped(partial(catch, self._corpus, self._profile, depth=depth), faults, self._jobs)
+    def _catches(self, engines: Sequence[Sequence[Fault]], depth: Depth) -> list[Catch]:
+        return mapped(partial(catch, self._corpus, depth=depth), engines, self._jobs)
 
     def _mutant_score(self, kills: dict[Mutant, Kill | None]) -> MutantScore:
         killed = {

@@ -26,7 +26,7 @@ _COUNT = click.IntRange(min=1)
 
 @click.command(help=__doc__)
 @click.argument("profiles", nargs=-1, type=click.Choice(PROFILES))
-@click.option("--stride", type=_COUNT, default=40, help="Run one fault in N at standard depth.")
+@click.option("--stride", type=_COUNT, default=8, help="Run one fault in N at standard depth.")
 @click.option("--jobs", type=_COUNT, default=os.cpu_count() or 1, help="How many processes.")
 def main(profiles: tuple[str, ...], stride: int, jobs: int) -> None:
     problems = []

@@ -5,11 +5,13 @@ from importlib.metadata import version
 from pathlib import Path
 
 import jinja2
+from msgspec import Struct
 from msgspec.structs import astuple
 
 from mutation.blame import STEPS_OF_A_SWEEP, SWEEPS_OF_A_FAULT
+from mutation.faults import TRIPLES
 from mutation.killing import SECONDS
-from mutation.scores import BlameScore, CheckScore, FaultScore, MutantScore, Score
+from mutation.scores import BlameScore, CauseScore, CheckScore, FaultScore, MutantScore, Score
 
 _TEMPLATE = Path(__file__).with_name("strength.md.jinja")
 _NOT_SUMMED = ("Median requirements named", "Most named")
@@ -28,6 +30,11 @@ def render(scores: Mapping[str, Score]) -> str:
         mutant_table=_table({name: _mutants(score.mutants) for name, score in each}),
         fixtures_table=_table({name: _faults(score.faults_by_fixtures) for name, score in each}),
         standard_table=_table({name: _faults(score.faults_at_standard) for name, score in each}),
+        cause_tables=[
+            _cause_table({name: astuple(score.causes)[place] for name, score in each})
+            for place in range(3)
+        ],
+        triples=TRIPLES,
         blame_table=_blame_table({name: score.blame for name, score in each}),
         steps=f"{STEPS_OF_A_SWEEP:,}",
         sweeps=SWEEPS_OF_A_FAULT,
@@ -71,9 +78,31 @@ def _checks(score: CheckScore) -> _Row:
     }
 
 
-def _blame_table(scores: Mapping[str, BlameScore]) -> str:
+def _with_sums(scores: Mapping[str, Struct]) -> dict[str, tuple[int, ...]]:
     rows = {f"`{name}`": astuple(score) for name, score in scores.items()}
-    rows["all"] = tuple(map(sum, zip(*rows.values(), strict=True)))
+    return {**rows, "all": tuple(map(sum, zip(*rows.values(), strict=True)))}
+
+
+def _cause_table(scores: Mapping[str, CauseScore]) -> str:
+    (bugs,) = {score.bugs for score in scores.values()}
+    return "\n".join(
+        [
+            "| Profile | Engines | One cause for each bug | Too many | Too few "
+            "| Bugs rightly named | Causes with a lookalike | Wrong lookalikes |",
+            "| --- |" + " ---: |" * 7,
+            *(
+                f"| {name} | {n} | {right / n:.0%} | {many} | {n - right - many} "
+                f"| {named / n / bugs:.0%} | {alike} of {causes} | {wrong} |"
+                for name, (_, n, right, many, named, causes, alike, wrong) in _with_sums(
+                    scores
+                ).items()
+            ),
+        ]
+    )
+
+
+def _blame_table(scores: Mapping[str, BlameScore]) -> str:
+    rows = _with_sums(scores)
     return "\n".join(
         [
             "| Profile | Failures | Rightly named | If no fixture fails | Requirements named |",

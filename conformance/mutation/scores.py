@@ -44,6 +44,39 @@ class FaultScore(Struct, frozen=True, kw_only=True):
         )
 
 
+class CauseScore(Struct, frozen=True, kw_only=True):
+    bugs: int
+    """In each engine."""
+    engines: int
+    """Those with a failure."""
+    one_for_each_bug: int
+    too_many: int
+    named_by_a_cause: int
+    causes: int
+    lookalikes: int
+    wrong_lookalikes: int
+
+    @classmethod
+    def of(cls, catches: Sequence[Catch], bugs: int) -> Self:
+        caught = [catch for catch in catches if catch.named]
+        return cls(
+            bugs=bugs,
+            engines=len(caught),
+            one_for_each_bug=sum(catch.causes == bugs for catch in caught),
+            too_many=sum(catch.causes > bugs for catch in caught),
+            named_by_a_cause=sum(catch.named_by_a_cause for catch in caught),
+            causes=sum(catch.causes for catch in caught),
+            lookalikes=sum(catch.lookalikes for catch in caught),
+            wrong_lookalikes=sum(catch.wrong_lookalikes for catch in caught),
+        )
+
+
+class CauseScores(Struct, frozen=True, kw_only=True):
+    one_by_fixtures: CauseScore
+    one_at_standard: CauseScore
+    three_by_fixtures: CauseScore
+
+
 class BlameScore(Struct, frozen=True, kw_only=True):
     failures: int
     rightly_named: int
@@ -77,6 +110,7 @@ class Score(Struct, frozen=True, kw_only=True):
     """Every so many faults ran at standard depth, with all that the fixtures missed or misnamed."""
     escaped: list[str]
     """The faults that were missed or misnamed at standard depth too."""
+    causes: CauseScores
     blame: BlameScore
     checks: CheckScore
 
