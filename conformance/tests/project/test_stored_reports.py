@@ -57,3 +57,10 @@ def test_the_strength_was_measured_on_the_present_checks_and_faults(corpus):
         measured = (score.checks.by_fault + score.checks.by_mutant, score.faults_by_fixtures.total)
         assert measured == (len(checks), len(profile.faults())), "run: tox -e mutation"
         assert not score.problems()
+
+
+@pytest.mark.parametrize(("kind", "share"), [("one_at_standard", 0.85), ("three_by_fixtures", 0.65)])
+def test_most_reports_were_measured_to_have_one_cause_for_each_bug(kind, share):
+    scores = msgspec.json.decode((ROOT / "reports/strength.json").read_bytes(), type=Scores)
+    counts = [getattr(score.causes, kind) for score in scores.profiles.values()]
+    assert sum(c.one_for_each_bug for c in counts) >= share * sum(c.engines for c in counts)
