@@ -59,7 +59,9 @@ def test_the_strength_was_measured_on_the_present_checks_and_faults(corpus):
         assert not score.problems()
 
 
-@pytest.mark.parametrize(("kind", "share"), [("one_at_standard", 0.85), ("three_by_fixtures", 0.65)])
+@pytest.mark.parametrize(
+    ("kind", "share"), [("one_at_standard", 0.85), ("three_by_fixtures", 0.65)]
+)
 def test_most_reports_were_measured_to_have_one_cause_for_each_bug(kind, share):
     scores = msgspec.json.decode((ROOT / "reports/strength.json").read_bytes(), type=Scores)
     counts = [getattr(score.causes, kind) for score in scores.profiles.values()]

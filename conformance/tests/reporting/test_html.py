@@ -76,7 +76,8 @@ def test_every_link_leads_to_one_place_in_the_page(sample):
 
 def test_the_link_to_a_cause_holds_when_another_is_mended():
     before = with_causes()
-    after = replace(before, causes=before.causes[2:])
+    name = "a member may be called constructor"
+    after = report({name: before.checks[name]})
     [kept] = [id for id in ids_of(after) if id.startswith("cause-")]
     assert [id for id in ids_of(before) if id.startswith("cause-")][2] == kept
 

@@ -26,7 +26,9 @@ def test_every_check_that_did_not_pass_is_listed_by_its_string():
 
 def test_a_wrong_approval_is_the_first_cause():
     _, causes = to_markdown(mixed()).split("### Failures by cause\n\n")
-    assert causes.startswith("**✗ fail, a wrong approval** VOT-1: `a tie does not carry` (1 more")
+    assert causes.startswith(
+        "#### Cause 1 breaks VOT-1\n\n**✗ fail, a wrong approval**: `a tie does not carry` (1 more"
+    )
 
 
 @pytest.mark.parametrize("caveat", ["interrupted", "no longer exists", "vote:proxy", "teleport"])

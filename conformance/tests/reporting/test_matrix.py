@@ -138,7 +138,11 @@ def test_a_cell_that_was_not_judged_says_why(entry, said):
 
 def test_markdown_names_the_fault_that_a_cause_is_like():
     cause = Cause(
-        requirements=["VOT-1"], checks=["it"], failures=[("it", 0)], behaves_like="half is enough"
+        requirements=["VOT-1"],
+        checks=["it"],
+        failures=[("it", 0)],
+        behaves_like="half is enough",
+        key="k",
     )
     text = matrix_to_markdown(of(report({"it": check("fail")}, causes=[cause])))
     assert "| ✗ fail; cause 1: behaves like: half is enough |" in text

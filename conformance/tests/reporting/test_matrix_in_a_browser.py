@@ -104,10 +104,10 @@ def test_a_consequence_is_marked_and_leads_to_the_bug_behind_it(visit):
         checks=["tie", "proxy"],
         failures=[("tie", 0), ("proxy", 0)],
         behaves_like="half is enough",
+        key="k",
     )
     one = report({"tie": check("fail"), "proxy": check("fail", "VOT-2")}, causes=[cause])
-    follows = replace(one.requirements["VOT-2"], consequence_of=["VOT-1"])
-    page = visit(page_of(replace(one, requirements=one.requirements | {"VOT-2": follows})))
+    page = visit(page_of(one))
     expect(page.locator("#VOT-2")).to_contain_text("only as a consequence of VOT-1")
     expect(page.locator("#VOT-1")).not_to_contain_text("consequence")
     page.locator("#VOT-2").get_by_role("link", name="cause 1").click()

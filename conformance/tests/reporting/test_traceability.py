@@ -24,7 +24,7 @@ def test_a_scenario_is_a_run_of_checks_with_one_title_and_file():
         "four": check(source="b.yaml:9", scenario="Another"),
     }
     lines = traceability(report(checks), "vote").partition("## Scenarios")[2].splitlines()
-    rows = [line.split(" | ")[:2] for line in lines if "Half" in line]
+    rows = [line.split(" | ")[:2] for line in lines if "exactly half" in line]
     assert rows == [["| 1", "one"], ["| 2", "two"], ["| 1", "three"], ["| 1", "four"]]
 
 

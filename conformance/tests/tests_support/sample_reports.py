@@ -59,6 +59,7 @@ def failure(*requirements, **changes):
 def check(status="pass", requirement="VOT-1", **changes):
     has_failed = status in ("error", "fail", "known", "warn")
     ending = "failed" if has_failed else "passed" if status == "pass" else status
+    crash = {"results": [], "difference": None} if status == "error" else {}
     made = model.CheckReport(
         profile="vote",
         kind="fixture",
@@ -70,7 +71,7 @@ def check(status="pass", requirement="VOT-1", **changes):
         source="fixtures/vote/ties.yaml:12",
         scenario="A tie",
         cases=None if status == "skip" else model.Cases(**{ending: 1}),
-        failures=[failure(requirement)] if has_failed else [],
+        failures=[failure(requirement, **crash)] if has_failed else [],
         baseline=model.Excuse(reason="mended in the next release") if status == "known" else None,
     )
     return replace(made, **changes)
@@ -165,6 +166,7 @@ def with_causes():
         "VOT-1",
         steps=[{"op": "open", "members": names}, {"op": "list"}, {"op": "count"}],
         results=[{}, {"members": names}, {"carried": "surely"}],
+        wrong_approval=True,
     )
     checks = {
         "a tie does not carry": check("fail", failures=[long, crash]),
@@ -183,9 +185,7 @@ def with_causes():
         model.Cause(requirements=["VOT-1"], checks=[tie], failures=[(tie, 1)]),
         model.Cause(requirements=["VOT-3"], checks=[odd_name], failures=[(odd_name, 0)]),
     ]
-    made = report(checks, causes=causes)
-    follows = replace(made.requirements["VOT-2"], consequence_of=["VOT-1"])
-    return replace(made, requirements={**made.requirements, "VOT-2": follows})
+    return report(checks, causes=[replace(each, key=str(n)) for n, each in enumerate(causes)])
 
 
 def all_failing(count=1500, *, filler="x"):
@@ -195,7 +195,8 @@ def all_failing(count=1500, *, filler="x"):
     big = {"steps": steps, "results": results, "figures": [BARS, CHART]}
 
     def entry(n):
-        crash = {**big, "results": [], "difference": None, "message": f"{n % 300} {filler * 300}"}
+        word = "".join(chr(ord("a") + int(digit)) for digit in str(n % 300))
+        crash = {**big, "results": [], "difference": None, "message": f"{word} {filler * 300}"}
         return check("fail", failures=[failure("VOT-1", **(crash if n % 2 else big))])
 
     return report({f"check {n} {filler * 50}": entry(n) for n in range(count)})

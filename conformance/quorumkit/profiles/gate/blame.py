@@ -30,6 +30,8 @@ _REQUIREMENT_OF_REFUSAL = {
 
 def blame(mismatch: Mismatch) -> list[str]:
     step, expected, actual = mismatch.steps[-1], mismatch.expected[-1], mismatch.actual[-1]
+    if step["op"] == "command":
+        return []
     if "error" in expected or "error" in actual:
         code = str(expected.get("error") or actual["error"])
         return [_REQUIREMENT_OF_REFUSAL[code]] if code in _REQUIREMENT_OF_REFUSAL else []
