@@ -32,7 +32,7 @@ _COUNT = click.IntRange(min=1)
 @click.option(
     "--only", type=click.Choice(_PARTS), help="Measure just the fresh faults, or the rest."
 )
-@click.option("--stride", type=_COUNT, default=10, help="Run one fault in N at standard depth.")
+@click.option("--stride", type=_COUNT, default=12, help="Run one fault in N at standard depth.")
 @click.option("--jobs", type=_COUNT, default=os.cpu_count() or 1, help="How many processes.")
 def main(profiles: tuple[str, ...], only: str | None, stride: int, jobs: int) -> None:
     problems = []

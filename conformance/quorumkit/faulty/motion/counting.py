@@ -203,3 +203,11 @@ class BuiltInMotionsExist(Governor):
             self.now += 1
             raise Refused("refused")
         return super().op_propose(step)
+
+
+@FAULTS.breaking("MOT-1", "MOT-2")
+class FirstMemberHasNoWeight(Governor):
+    """A member's place in the list is tested for truth, so the one at place 0 is not enrolled."""
+
+    def enrol(self, members: list[dict[str, str]]) -> dict[str, int]:
+        return super().enrol(members[1:])
