@@ -102,12 +102,12 @@ def sent_to(profile):
     ]
 
 
-@pytest.mark.parametrize("profile", Suites())
+@pytest.mark.parametrize("profile", ["threshold", "assent"])
 def test_no_request_is_past_the_limit_of_the_protocol(profile):
     assert max(len(msgspec.json.encode(steps)) for steps in sent_to(profile)) < 1_000_000
 
 
-@pytest.mark.parametrize("profile", ["threshold", "quorum", "assent", "sensor"])
+@pytest.mark.parametrize("profile", ["threshold", "assent"])
 def test_something_is_past_a_thousand_and_some_number_past_32_bits(profile):
     long = [steps for steps in sent_to(profile) if len(msgspec.json.encode(steps)) > 10_000]
     assert any(

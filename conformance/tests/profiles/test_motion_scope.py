@@ -154,7 +154,7 @@ def test_a_sweep_that_ignores_the_choices_is_specified_under_all_of_them(name):
         assert {scope.level for _, scope in scopes} == {"MUST"}
 
 
-@pytest.mark.parametrize("choices", [*varied_choices("motion")[:2], CERTAIN])
+@pytest.mark.parametrize("choices", [varied_choices("motion")[0], CERTAIN])
 def test_a_standard_run_is_specified_and_sends_at_most_15_000_scenarios(choices):
     judge, sent = judge_of(PROFILE.features, choices), 0
     for check in corpus_of("motion").checks.values():

@@ -44,7 +44,8 @@ def test_a_sweep_alone_names_just_the_broken_requirement(profile, fault, sweep, 
     assert named_by(report_on(profile, faulty, checks=(check,)), check) == {requirement}
 
 
-@pytest.mark.parametrize("profile", SUITES)
+# `tox -e mutation` measures this for every profile.
+@pytest.mark.parametrize("profile", ["quorum"])
 def test_three_in_four_failures_of_a_sample_of_faults_are_rightly_named(profile):
     faults = [fault for fault in SUITES[profile].profile.faults() if not fault.choices]
     score = BlameScore.of(namings(SUITES[profile], faults[:: len(faults) // 8], jobs=1))

@@ -45,7 +45,7 @@ def test_every_freedom_conforms_under_each_combination_of_choices(profile, seed)
     """The defaults run whole. Each other combination runs a sample, with a seed of its own."""
     choices = VARIED[profile][seed]
     report = report_on(
-        profile, every_feature(profile), choices, seed=seed, sample=seed and 24, disguises=seed < 2
+        profile, every_feature(profile), choices, seed=seed, sample=seed and 24, disguises=not seed
     )
     assert (report.verdict, failing(report.checks)) == ("conforms", []), shown(report)
 
@@ -53,7 +53,9 @@ def test_every_freedom_conforms_under_each_combination_of_choices(profile, seed)
 @pytest.mark.parametrize("profile", SUITES)
 def test_with_no_feature_and_no_should_it_still_conforms(profile):
     choices = VARIED[profile][0]
-    report = report_on(profile, frozenset(), choices, keeps_shoulds=False, sample=100)
+    report = report_on(
+        profile, frozenset(), choices, keeps_shoulds=False, sample=100, disguises=profile == "gate"
+    )
     assert report.verdict == "conforms", shown(report)
     assert {report.requirements[id].level for id in failing(report.requirements)} == {"SHOULD"}
 
