@@ -65,7 +65,7 @@ def catch_in(report: Report, bugs: Sequence[Fault], catalogue: Sequence[Fault]) 
     )
 
 
-def triples(corpus: Corpus, how_many: int = TRIPLES) -> list[Sequence[Fault]]:
+def triples(corpus: Corpus) -> list[Sequence[Fault]]:
     """Seeded sets of three faults, in which each fails some check that the other two do not."""
     faults = [fault for fault in _suite(corpus).profile.faults() if not fault.choices]
 
@@ -86,7 +86,7 @@ def triples(corpus: Corpus, how_many: int = TRIPLES) -> list[Sequence[Fault]]:
             if all(own) and _can_be_combined(bugs) and all(each & failing(*places) for each in own):
                 yield bugs
 
-    return list(islice(visible(), how_many))
+    return list(islice(visible(), TRIPLES))
 
 
 def run_of(corpus: Corpus, bugs: Sequence[Fault], depth: Depth) -> Run:

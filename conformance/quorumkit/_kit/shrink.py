@@ -11,7 +11,7 @@ from typing import Any
 
 import msgspec
 
-from quorumkit._kit.disguises.leaves import Leaves, with_values
+from quorumkit._kit.disguises.leaves import Leaves
 from quorumkit._kit.failures import FailedCase, proposed_blame
 from quorumkit._kit.judge import Judge
 from quorumkit._kit.oracles import Oracle
@@ -22,6 +22,7 @@ from quorumkit._kit.values import (
     Steps,
     parts_of,
     replaced,
+    with_part,
     without,
     without_names,
 )
@@ -147,10 +148,10 @@ def _without_identifiers(steps: Steps) -> Iterator[Steps]:
 def _without_parts(steps: Steps) -> Iterator[Steps]:
     for path, part in parts_of(steps):
         if type(part) is list:
-            yield from (with_values(steps, {path: kept}) for kept in _without_runs(part))
+            yield from (with_part(steps, path, kept) for kept in _without_runs(part))
         elif isinstance(part, dict):
             for key in [key for key in part if key != "op"]:
-                yield with_values(steps, {path: without(part, key)})
+                yield with_part(steps, path, without(part, key))
 
 
 def _smaller_numbers(steps: Steps) -> Iterator[Steps]:
@@ -161,10 +162,10 @@ def _smaller_numbers(steps: Steps) -> Iterator[Steps]:
             lowered = steps
             for path, part in numbers:
                 if type(part) is int and part >= floor:
-                    lowered = with_values(lowered, {path: part - floor + target})
+                    lowered = with_part(lowered, path, part - floor + target)
             yield lowered
     for path, part in numbers:
-        yield from (with_values(steps, {path: target}) for target in _towards_zero(part))
+        yield from (with_part(steps, path, target) for target in _towards_zero(part))
 
 
 def _more_alike(steps: Steps, words: Sequence[Field]) -> Iterator[Steps]:
@@ -177,7 +178,7 @@ def _more_alike(steps: Steps, words: Sequence[Field]) -> Iterator[Steps]:
         ]
         for commonest, _ in Counter(part for _, part in places).most_common(1):
             yield from (
-                with_values(steps, {path: commonest}) for path, part in places if part != commonest
+                with_part(steps, path, commonest) for path, part in places if part != commonest
             )
 
 

@@ -169,6 +169,15 @@ class StepTypes(Mapping[str, Operation]):
         return list(dict.fromkeys(word for field in fields for word in field.words))
 
 
+def waits_among(operations: StepTypes) -> dict[str, str]:
+    """The operations that take only a duration and let that time pass, each with its key."""
+    return {
+        op: fields[0].path[0]
+        for op, fields in operations.fields.items()
+        if [field.role for field in fields] == ["duration"]
+    }
+
+
 def unwrapped(info: types.Type) -> tuple[types.Type, dict[str, Any]]:
     """A type without its annotations, and what those say."""
     if not isinstance(info, types.Metadata):

@@ -81,18 +81,17 @@ def casts(leaves: Iterable[Leaf]) -> list[list[str]]:
 
     Two places hold one group when some identifier stands in both.
     """
-    groups: list[tuple[set[Place], dict[str, None]]] = []
+    groups: list[dict[str, None]] = []
     named: dict[Place, dict[str, None]] = {}
     for leaf in leaves:
         if leaf.is_name:
             named.setdefault(leaf.place, {})[leaf.value] = None
-    for place, names in named.items():
-        places = {place}
-        for linked in [group for group in groups if not group[1].keys().isdisjoint(names)]:
+    for names in named.values():
+        for linked in [group for group in groups if not group.keys().isdisjoint(names)]:
             groups.remove(linked)
-            places, names = linked[0] | places, linked[1] | names
-        groups.append((places, names))
-    return [list(names) for _, names in groups]
+            names = linked | names
+        groups.append(names)
+    return [list(names) for names in groups]
 
 
 def with_values(steps: Steps, changes: Mapping[JsonPath, Any]) -> Steps:

@@ -9,6 +9,7 @@ from quorumkit._kit.disguises.contrasts import Contrast
 from quorumkit._kit.disguises.leaves import Leaf, with_values
 from quorumkit._kit.disguises.material import Material
 from quorumkit._kit.disguises.originals import Original
+from quorumkit._kit.steps import waits_among
 from quorumkit._kit.values import Steps
 
 _Disguise: TypeAlias = Callable[[Random, Original], Iterator[Steps]]
@@ -86,12 +87,8 @@ def _later(material: Material, end: int, random: Random, original: Original) -> 
     offset = end - int(random.choice(times).value * random.choice((0.5, 1))) - random.randint(0, 1)
     instants = [leaf for leaf in times if leaf.role == "time"]
     steps = _changed(original, instants, lambda number: number + offset)
-    for op, fields in material.operations.fields.items():
-        # An operation that takes only a duration lets that time pass.
-        if [field.role for field in fields] == ["duration"]:
-            steps = [steps[0], {"op": op, fields[0].path[0]: offset}, *steps[1:]]
-            break
-    yield steps
+    waits = [{"op": op, key: offset} for op, key in waits_among(material.operations).items()]
+    yield [steps[0], *waits[:1], *steps[1:]]
 
 
 def _one_raised(end: int, contrast: Contrast) -> Iterator[Steps]:

@@ -196,7 +196,7 @@ class Originals:
                     encoded = _encode(steps)
                     if len(encoded) <= _LARGEST_ORIGINAL and encoded not in seen:
                         seen.add(encoded)
-                        if self._judge.admits(self.bound(steps), "MUST"):
+                        if self.admits(steps):
                             yield self._unbound(steps)
 
     def _scenarios_of(self, check: Check) -> Iterable[Steps]:

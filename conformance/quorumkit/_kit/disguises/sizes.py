@@ -68,8 +68,8 @@ def disguises(material: Material, random: Random) -> Iterator[Steps]:
     candidates = _candidates(material, random)
     for aim, rooms in _ROOM.items():
         covered: set[Hashable] = set()
+        own = [each for each in candidates if each.chance.aim == aim]
         for size, room in rooms.items():
-            own = [each for each in candidates if each.chance.aim == aim]
             yield from _each_subject_in_turn(material, own, covered, size, room)
 
 

@@ -9,7 +9,7 @@ import msgspec
 
 from quorumkit._kit.exploring.drawing import Dice, Grammar, is_numeral
 from quorumkit._kit.exploring.precedents import Place, place_of
-from quorumkit._kit.steps import EACH
+from quorumkit._kit.steps import EACH, waits_among
 from quorumkit._kit.values import JsonPath, Results, Steps, part_at, parts_of, with_part
 
 _Dial: TypeAlias = tuple[Callable[[int], Steps], int, int]
@@ -23,11 +23,10 @@ def endings(grammar: Grammar, steps: Steps) -> Iterator[Steps]:
     """Steps that show the state, then a wait past every deadline, and the same steps again."""
     looks = list(_looks(grammar, steps))
     yield from looks
-    periods = grammar.periods(steps)
+    periods, waits = grammar.periods(steps), waits_among(grammar.operations)
     for op in grammar.followers if periods else ():
-        fields = grammar.operations.fields[op]
-        if [field.role for field in fields] == ["duration"]:
-            wait = {"op": op, fields[0].path[0]: max(periods) + 1}
+        if key := waits.get(op):
+            wait = {"op": op, key: max(periods) + 1}
             yield [wait, *(step for look in looks for step in look)]
             return
 

@@ -151,10 +151,10 @@ def crash_signature(message: str, stderr: str, steps: Steps) -> tuple[str, ...]:
 
 def _completed(cause: Cause, report: Report, rank: Mapping[_Place, int]) -> Cause:
     places = sorted(cause.failures, key=rank.__getitem__)
-    cited = Counter(id for place in places for id in _symptom(report, place).failure.requirements)
+    failures = [_symptom(report, place).failure for place in places]
+    cited = Counter(id for failure in failures for id in failure.requirements)
     most = max(cited.values(), default=0)
     broken = cause.requirements or [id for id in cited if cited[id] == most][:_MOST_REQUIREMENTS]
-    failures = [_symptom(report, place).failure for place in places]
     # A limit on position fails every counting rule. The rule that it contradicts is that on order.
     if on_order := [
         id for each in failures if each.disguise == "order" for id in each.requirements
