@@ -91,12 +91,11 @@ class Judge(msgspec.Struct, frozen=True):
     def scenario(self, steps: Steps, expected: Results, results: Results) -> Judgement:
         """Compares each step's result with the expected one, up to the first that differs."""
         omits = self.claim.omits
-        # Python takes `True` for 1, so equal values must also be written alike.
-        if not omits and expected == results and _encode(expected) == _encode(results):
+        if not omits and _are_same(expected, results):
             return PASSED
         outcome = PASSED
         for index, (step, wanted, result) in enumerate(zip(steps, expected, results, strict=False)):
-            if not omits and wanted == result and _encode(wanted) == _encode(result):
+            if not omits and _are_same(wanted, result):
                 continue
             if result.get("error") == NOT_IMPLEMENTED:
                 return Judgement(unsupported=True, not_implemented=step["op"])
@@ -145,6 +144,11 @@ class Judge(msgspec.Struct, frozen=True):
             if difference(expected, result, shape) is None:
                 return PASSED
         return Judgement(difference=Difference((), expected, result))
+
+
+def _are_same(one: object, other: object) -> bool:
+    # Python takes `True` for 1, so equal values must also be written alike.
+    return one is other or (one == other and _encode(one) == _encode(other))
 
 
 def expects_refusal(expected: Any, at: JsonPath) -> bool:

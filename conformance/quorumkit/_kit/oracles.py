@@ -12,7 +12,7 @@ from quorumkit._kit.judge import PASSED, UNSUPPORTED, Judge, Judgement, unanswer
 from quorumkit._kit.matching import visible
 from quorumkit._kit.profile import Context, Invariant, Level, Violation
 from quorumkit._kit.session import Session
-from quorumkit._kit.transports import Crash, Reply
+from quorumkit._kit.transports import Crash, Forecast, Reply
 from quorumkit._kit.values import ABSENT, Result, Results, Steps
 
 _SENT_BACK = (
@@ -28,8 +28,40 @@ class Oracle(Protocol):
         """Runs and judges a scenario. Returns `None` if the check may not depend on it."""
 
 
+class Comparison:
+    """Holds replies to the reference, and runs that once for both the forecast and the verdict."""
+
+    def __init__(self, judge: Judge) -> None:
+        self._judge = judge
+        profile, claim = judge.suite.profile, judge.claim
+        self._reference, self._choices = profile.reference, claim.choices
+        self._is_exact = not (claim.omits or profile.expectation or profile.alternatives)
+        self._steps: Steps = []
+        self._results: Results = []
+
+    def forecast(self, steps: Steps) -> Results:
+        if steps is not self._steps:
+            self._results, self._steps = self._reference(steps, self._choices), steps
+        return self._results
+
+    def expected(self, steps: Steps) -> Results:
+        suite, claim = self._judge.suite, self._judge.claim
+        return suite.loosened(steps, self.forecast(steps), claim.features, claim.choices)
+
+    def outcome(self, steps: Steps, reply: Reply) -> FailedCase | Judgement:
+        if reply is self._results and self._is_exact:
+            return PASSED  # The connection found that the reply has the bytes of the forecast.
+        return _outcome(steps, self.expected(steps), reply, self._judge)
+
+
 def compare(steps: Steps, reply: Reply, judge: Judge) -> FailedCase | Judgement:
     expected = judge.expected_results(steps) if judge.has_reference else None
+    return _outcome(steps, expected, reply, judge)
+
+
+def _outcome(
+    steps: Steps, expected: Results | None, reply: Reply, judge: Judge
+) -> FailedCase | Judgement:
     if isinstance(reply, Crash):
         return FailedCase.of(steps, expected, reply, PASSED)
     if expected is None:
@@ -53,6 +85,7 @@ class ReferenceOracle(Struct, frozen=True):
 class _Answered(NamedTuple):
     steps: Steps
     results: Results
+    expected: Results | None
 
 
 class _Stop(BaseException):
@@ -91,11 +124,12 @@ class InvariantOracle(Struct, frozen=True):
         outcome = self._attempt(steps, self._reference, [])
         return outcome.violation if isinstance(outcome, FailedCase) else ""
 
-    def _reference(self, steps: Steps) -> Results:
-        return self.judge.suite.profile.reference(steps, self.judge.claim.choices)
+    def _reference(self, steps: Steps, forecast: Forecast | None) -> Results:
+        profile, choices = self.judge.suite.profile, self.judge.claim.choices
+        return forecast(steps) if forecast else profile.reference(steps, choices)
 
     def _attempt(
-        self, steps: Steps, answer: Callable[[Steps], Reply], runs: list[_Answered]
+        self, steps: Steps, answer: Callable[[Steps, Forecast | None], Reply], runs: list[_Answered]
     ) -> FailedCase | Judgement | None:
         """Verifies the invariant on these answers, and adds each scenario that it ran to `runs`."""
         drawn = self.judge.suite.bind(steps)
@@ -108,18 +142,21 @@ class InvariantOracle(Struct, frozen=True):
                 if not self.judge.admits(steps, self.level):
                     raise _Stop(None)
             sent, writer = self._verbatim(steps, runs) if verbatim else (steps, None)
-            reply = answer(sent)
+            # The reference runs first, so that a mistake in it leaves no reply unread.
+            comparison = Comparison(self.judge) if self.judge.has_reference else None
+            expected = comparison.expected(steps) if comparison else None
+            reply = answer(sent, comparison.forecast if comparison and sent is steps else None)
             if isinstance(reply, Crash):
                 if writer:
                     reply = replace(reply, hint=f"{_SENT_BACK} {reply.hint}".strip())
                     ids = self.invariant.requirements
                     raise _Stop(FailedCase(steps=writer.steps, crash=reply, requirements=ids))
-                raise _Stop(compare(steps, reply, self.judge))
+                raise _Stop(_outcome(steps, expected, reply, self.judge))
             if unsupported := unanswered(steps, reply):
                 raise _Stop(unsupported)
             # Only the implementation knows its extra keys, so a report shows where it wrote them.
-            runs.append(writer or _Answered(steps, reply))
-            return self._visible(steps, reply)
+            runs.append(writer or _Answered(steps, reply, expected))
+            return self._visible(steps, reply, expected)
 
         try:
             self.invariant.verify(drawn, run, self.context)
@@ -141,20 +178,18 @@ class InvariantOracle(Struct, frozen=True):
         shown = self._against_reference(runs) if self.judge.claim.omits else PASSED
         return shown if isinstance(shown, Judgement) else PASSED
 
-    def _visible(self, steps: Steps, results: Results) -> Results:
+    def _visible(self, steps: Steps, results: Results, known: Results | None) -> Results:
         """Leaves out the keys that the protocol ignores, so that they cannot break an invariant."""
         profile, claim = self.judge.suite.profile, self.judge.claim
         shown: list[Result] = []
-        has_reference = self.judge.has_reference
-        all_expected = self.judge.expected_results(steps) if has_reference else results
-        for step, result, expected in zip(steps, results, all_expected, strict=True):
-            shape = profile.operations[step["op"]].result
+        for step, result, expected in zip(steps, results, known or results, strict=True):
             if "error" in result:
                 has_code = not self.judge.any_code and "error-codes" not in claim.omits
                 shown.append({"error": result["error"] if has_code else expected.get("error", "")})
-            elif has_reference and result == expected and not claim.omits:
+            elif known and not claim.omits and (result is expected or result == expected):
                 shown.append(expected)  # It has nothing to leave out, and this is the usual case.
             else:
+                shape = profile.operations[step["op"]].result
                 ignored = (
                     claim.omits if "error" in expected else claim.omits | (result.keys() - expected)
                 )
@@ -175,7 +210,7 @@ class InvariantOracle(Struct, frozen=True):
         return steps, None
 
     def _against_reference(self, runs: list[_Answered]) -> FailedCase | Judgement:
-        outcomes = [compare(steps, results, self.judge) for steps, results in runs]
+        outcomes = [_outcome(run.steps, run.expected, run.results, self.judge) for run in runs]
         failed = [outcome for outcome in outcomes if isinstance(outcome, FailedCase)]
         return failed[0] if failed else next((o for o in outcomes if o is not PASSED), PASSED)
 

@@ -18,7 +18,7 @@ from quorumkit._kit.editions import DRAWS
 from quorumkit._kit.errors import NoReference
 from quorumkit._kit.failures import FailedCase, Outcome
 from quorumkit._kit.judge import PASSED, Judge, Judgement
-from quorumkit._kit.oracles import InvariantOracle, ReferenceOracle, compare
+from quorumkit._kit.oracles import Comparison, InvariantOracle, ReferenceOracle
 from quorumkit._kit.plan import Settings, in_words
 from quorumkit._kit.profile import Context, Invariant, Sweep
 from quorumkit._kit.session import GaveUp, Record, Session
@@ -142,11 +142,11 @@ def _compared(
 ) -> _Attempts:
     # `swept` has already classified the scenarios of any other sweep.
     is_trusted = isinstance(check.generator, Sweep) and check.generator.exhaustive
-    level = check.level
+    level, comparison = check.level, Comparison(judge)
     while batch := list(islice(scenarios, _BATCH)):
-        replies = session.run(judge.claim, [steps for _, steps in batch])
+        replies = session.run(judge.claim, [steps for _, steps in batch], comparison.forecast)
         for reply, (written, steps) in zip(replies, batch, strict=False):
-            outcome = compare(steps, reply, judge)
+            outcome = comparison.outcome(steps, reply)
             if isinstance(outcome, FailedCase) and is_trusted and not judge.admits(steps, level):
                 raise AssertionError(f"{check.name!r} sent what is unspecified: {steps}")
             yield written, outcome

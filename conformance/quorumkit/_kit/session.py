@@ -21,6 +21,7 @@ from quorumkit._kit.transports import (
     Connection,
     ConnectionLost,
     Crash,
+    Forecast,
     Reply,
     Transport,
 )
@@ -111,18 +112,20 @@ class Session:
             self.close()
             self.record.not_run.append(f"{what}, since {_mishap(profile, error)}.")
 
-    def run_one(self, claim: Claim, steps: Steps) -> Reply:
-        (reply,) = self.run(claim, [steps])
+    def run_one(self, claim: Claim, steps: Steps, forecast: Forecast | None = None) -> Reply:
+        (reply,) = self.run(claim, [steps], forecast)
         return reply
 
-    def run(self, claim: Claim, scenarios: Sequence[Steps]) -> Generator[Reply]:
+    def run(
+        self, claim: Claim, scenarios: Sequence[Steps], forecast: Forecast | None = None
+    ) -> Generator[Reply]:
         """Replies in order, ending early after a crash that is not a `fault`.
 
         Read it to its end. Raises `GaveUp`.
         """
         if claim.profile in self.record.abandoned:
             raise GaveUp
-        replies = self._replies(claim, scenarios)
+        replies = self._replies(claim, scenarios, forecast)
         for steps, reply in zip(scenarios, replies, strict=False):
             self.record.scenarios += 1
             self.record.steps += len(steps)
@@ -136,19 +139,23 @@ class Session:
             self._has_answered = True
             yield reply
 
-    def _replies(self, claim: Claim, scenarios: Sequence[Steps]) -> Generator[Reply]:
+    def _replies(
+        self, claim: Claim, scenarios: Sequence[Steps], forecast: Forecast | None
+    ) -> Generator[Reply]:
         for is_alone, batch in groupby(scenarios, self._goes_alone):
             for together in ([steps] for steps in batch) if is_alone else [list(batch)]:
-                yield from self._exchange(claim, together)
+                yield from self._exchange(claim, together, forecast)
 
     def _goes_alone(self, steps: Steps) -> bool:
         """A long scenario has a longer time-out, and may hold up the replies of its neighbours."""
         return self._is_slow or len(steps) > STEPS_IN_A_TIME_OUT
 
-    def _exchange(self, claim: Claim, scenarios: Sequence[Steps]) -> Generator[Reply]:
+    def _exchange(
+        self, claim: Claim, scenarios: Sequence[Steps], forecast: Forecast | None = None
+    ) -> Generator[Reply]:
         answered = 0
         try:
-            for reply in self._connected(claim).exchange(claim, scenarios):
+            for reply in self._connected(claim).exchange(claim, scenarios, forecast):
                 answered += 1
                 yield reply
         except ConnectionLost as lost:

@@ -82,7 +82,12 @@ class Suite(Struct, frozen=True):
 
         A value may be `one_of` several.
         """
-        results = self.profile.reference(steps, choices)
+        return self.loosened(steps, self.profile.reference(steps, choices), features, choices)
+
+    def loosened(
+        self, steps: Steps, results: Results, features: frozenset[str], choices: Choices
+    ) -> Results:
+        """The reference's results, without what this implementation need not give in that way."""
         if self.profile.expectation:
             results = self.profile.expectation(steps, results, features)
         alternatives = self.profile.alternatives

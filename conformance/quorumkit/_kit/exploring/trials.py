@@ -22,7 +22,7 @@ from quorumkit._kit.report.display import shortened
 from quorumkit._kit.report.model import REFERENCE_NAME
 from quorumkit._kit.run_generated import context_for
 from quorumkit._kit.session import GaveUp, Session
-from quorumkit._kit.transports import Claim, Hello, Identity, Reply
+from quorumkit._kit.transports import Claim, Forecast, Hello, Identity, Reply
 from quorumkit._kit.transports.inprocess import InProcess
 from quorumkit._kit.values import Steps
 
@@ -38,10 +38,12 @@ class TimedSession(Session):
 
     until = math.inf
 
-    def run(self, claim: Claim, scenarios: Sequence[Steps]) -> Generator[Reply]:
+    def run(
+        self, claim: Claim, scenarios: Sequence[Steps], forecast: Forecast | None = None
+    ) -> Generator[Reply]:
         if time.monotonic() >= self.until:
             raise GaveUp
-        return super().run(claim, scenarios)
+        return super().run(claim, scenarios, forecast)
 
 
 class Failed(NamedTuple):

@@ -1,7 +1,7 @@
 """The ways to reach an implementation. This module is all that the runner knows about them."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Literal, Protocol, TypeAlias
 
 from msgspec import Struct
@@ -62,6 +62,9 @@ class Crash(Struct, frozen=True):
 
 
 Reply: TypeAlias = Results | Crash
+Forecast: TypeAlias = Callable[[Steps], Results]
+"""Gives the results that a scenario is likely to get. A reply that has just their bytes need not be
+parsed: the connection may give that very list instead."""
 
 
 STEPS_IN_A_TIME_OUT = 500
@@ -84,7 +87,9 @@ class Connection(Protocol):
     @property
     def hello(self) -> Hello: ...
 
-    def exchange(self, claim: Claim, scenarios: Sequence[Steps]) -> Iterator[Reply]:
+    def exchange(
+        self, claim: Claim, scenarios: Sequence[Steps], forecast: Forecast | None = None
+    ) -> Iterator[Reply]:
         """One reply for each scenario, in order, each within the time-out. Raises `ConnectionLost`.
 
         A caller that stops early closes the connection.

@@ -10,6 +10,7 @@ from quorumkit._kit.transports import (
     Claim,
     ConnectionLost,
     Crash,
+    Forecast,
     Reply,
     Traits,
     time_for_a_reply,
@@ -74,14 +75,18 @@ class _ProcessConnection:
             self.close()
             raise
 
-    def exchange(self, claim: Claim, scenarios: Sequence[Steps]) -> Iterator[Reply]:
+    def exchange(
+        self, claim: Claim, scenarios: Sequence[Steps], forecast: Forecast | None = None
+    ) -> Iterator[Reply]:
         first_id = self._next_id
         self._next_id += len(scenarios)
         self._pipes.send(wire.encode_runs(claim.profile, scenarios, first_id))
         timeout = time_for_a_reply(self._timeout, scenarios)
+        receive = self._pipes.receive
         try:
             for id, steps in enumerate(scenarios, first_id):
-                yield wire.decode_reply(self._pipes.receive(timeout), id, steps)
+                likely = forecast(steps) if forecast else None  # While the adapter is at work.
+                yield wire.decode_reply(receive(timeout), id, steps, likely=likely)
         except ConnectionLost as lost:
             raise ConnectionLost(self._with_stderr(lost)) from None
 

@@ -10,7 +10,15 @@ from urllib3 import BaseHTTPResponse, Retry
 from urllib3.exceptions import InvalidHeader
 
 from quorumkit._kit.errors import AdapterDidNotStart
-from quorumkit._kit.transports import Claim, ConnectionLost, Reply, Traits, time_for_a_reply, wire
+from quorumkit._kit.transports import (
+    Claim,
+    ConnectionLost,
+    Forecast,
+    Reply,
+    Traits,
+    time_for_a_reply,
+    wire,
+)
 from quorumkit._kit.transports.http_channel import Channel, Dropped, Watchdog
 from quorumkit._kit.transports.http_endpoint import Endpoint
 from quorumkit._kit.transports.secrets import Hide
@@ -56,7 +64,9 @@ class _HttpConnection:
                 raise AdapterDidNotStart(f"no valid `hello`: {error.crash}") from None
             raise
 
-    def exchange(self, claim: Claim, scenarios: Sequence[Steps]) -> Iterator[Reply]:
+    def exchange(
+        self, claim: Claim, scenarios: Sequence[Steps], forecast: Forecast | None = None
+    ) -> Iterator[Reply]:
         runs = list(enumerate(scenarios, self._next_id))
         self._next_id += len(runs)
         messages = [wire.encode_runs(claim.profile, [steps], id) for id, steps in runs]

@@ -13,7 +13,16 @@ from quorumkit._kit.corpus import Corpus
 from quorumkit._kit.profile import Engine, Fault, Profile
 from quorumkit._kit.report.model import REFERENCE_NAME
 from quorumkit._kit.suites import Suite, Suites
-from quorumkit._kit.transports import Claim, Crash, Declared, Hello, Identity, Reply, Traits
+from quorumkit._kit.transports import (
+    Claim,
+    Crash,
+    Declared,
+    Forecast,
+    Hello,
+    Identity,
+    Reply,
+    Traits,
+)
 from quorumkit._kit.values import Choices, Steps
 
 
@@ -49,7 +58,9 @@ class _Engines(Struct, frozen=True):
     hello: Hello
     engines: Mapping[str, Engine]
 
-    def exchange(self, claim: Claim, scenarios: Sequence[Steps]) -> Iterator[Reply]:
+    def exchange(
+        self, claim: Claim, scenarios: Sequence[Steps], forecast: Forecast | None = None
+    ) -> Iterator[Reply]:
         engine = self.engines[claim.profile]
         for steps in scenarios:
             try:

@@ -65,7 +65,12 @@ def decode_hello(line: bytes, hide: Hide = str) -> Hello:
     return hello
 
 
-def decode_reply(line: bytes, id: int, steps: Steps, hide: Hide = str) -> Reply:
+def decode_reply(
+    line: bytes, id: int, steps: Steps, hide: Hide = str, likely: Results | None = None
+) -> Reply:
+    """Writing the `likely` results is several times as quick as reading and checking the line."""
+    if likely and _ENCODER.encode(_Answer(id, likely)) == line:
+        return likely
     answer = _decode(line, _ANSWER, hide)
     if _may_repeat_a_key(answer, line):
         _refuse_repeated_keys(line, hide)

@@ -17,6 +17,7 @@ from quorumkit._kit.transports import (
     ConnectionLost,
     Crash,
     Declared,
+    Forecast,
     Hello,
     Identity,
     Reply,
@@ -86,7 +87,9 @@ class _Connection:
             self.close()
             raise
 
-    def exchange(self, claim: Claim, scenarios: Sequence[Steps]) -> Iterator[Reply]:
+    def exchange(
+        self, claim: Claim, scenarios: Sequence[Steps], forecast: Forecast | None = None
+    ) -> Iterator[Reply]:
         return self._workers.map(partial(self._runner.reply, claim), scenarios)
 
     def close(self) -> None:
