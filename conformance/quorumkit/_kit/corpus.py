@@ -17,11 +17,12 @@ from _quorumkit_common.textfile import read_text
 from quorumkit._kit.checks import Check
 from quorumkit._kit.editions import DRAWS, NEWEST, read_lock
 from quorumkit._kit.errors import BadFiles, BadUsage
+from quorumkit._kit.fixture_folders import ENDINGS, fixture_files
 from quorumkit._kit.fixtures import Draft, FixtureFile, level_of
 from quorumkit._kit.house import SPEC, HouseRules, specs_near
 from quorumkit._kit.paths import FIXTURES
 from quorumkit._kit.profile import Invariant, Sweep
-from quorumkit._kit.recognition import ENDINGS, is_emptied, is_fixture
+from quorumkit._kit.recognition import is_emptied, is_fixture
 from quorumkit._kit.spec import Requirement, Spec, declared_in, profile_name, read_spec
 from quorumkit._kit.spec_folder import plain_suite, spec_path, with_learned_operations
 from quorumkit._kit.suites import Suite, Suites, is_shipped
@@ -48,7 +49,8 @@ class Corpus:
     @property
     def folder_suites(self) -> list[Suite]:
         """The profiles that came from `--spec`."""
-        return [suite for suite in self.suites.values() if suite.folder]
+        # An excerpt has none, and imports a profile only when that is asked for.
+        return [] if self.is_excerpt else [suite for suite in self.suites.values() if suite.folder]
 
     def checks_of(self, profile: str) -> Iterator[Check]:
         """Yields the profile's checks, but for house rules. An excerpt then loads the rest."""
@@ -421,28 +423,3 @@ def _label(path: Path) -> str:
     absolute = path.absolute()
     near = absolute.relative_to(Path.cwd()) if absolute.is_relative_to(Path.cwd()) else path
     return os.fsencode(near.as_posix()).decode(errors="replace")
-
-
-def fixture_files(folder: Path) -> list[Path]:
-    """Lists the fixture files below a folder, in the same order on every machine.
-
-    Links are followed. Hidden files, such as an editor's, are passed over, and so are the packages
-    that an adapter in the folder has installed.
-    """
-    return list(_walk(folder, set()))
-
-
-def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
-    visited.add(folder.resolve())
-    try:
-        paths = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
-    except OSError as error:
-        raise FileProblem(folder, None, f"cannot be read: {error.strerror}") from None
-    for path in paths:
-        if path.is_dir():
-            is_installed = path.name == "node_modules" or (path / "pyvenv.cfg").exists()
-            yield from () if is_installed or path.resolve() in visited else _walk(path, visited)
-        elif not path.exists():
-            raise FileProblem(path, None, "is a link that leads nowhere")
-        elif path.suffix.lower() in ENDINGS:
-            yield path

@@ -16,6 +16,7 @@ from quorumkit._kit.house import HouseRules, how_to_declare
 from quorumkit._kit.macros import MACRO, Expander
 from quorumkit._kit.matching import matcher_problems, parse_path
 from quorumkit._kit.profile import Level, misspelling
+from quorumkit._kit.reading_ahead import parsed_ahead
 from quorumkit._kit.spec import Requirement
 from quorumkit._kit.spelling import Note, respelt, respelt_step
 from quorumkit._kit.suites import Suite
@@ -135,7 +136,9 @@ class FixtureFile:
         self._has_macros = has_escapes or bool(MACRO.search(text))
         self._has_matchers = has_escapes or "$" in text
         try:
-            self._read_document(parse_yaml(text, self._path, repeats=self.problems), suites)
+            path, problems = self._path, self.problems
+            written = parsed_ahead(path, text) or parse_yaml(text, path, repeats=problems)
+            self._read_document(written, suites)
         except FileProblem as problem:
             self.problems.append(problem)
 
@@ -181,7 +184,8 @@ class FixtureFile:
                 self._note(written["choices"].line_of(name), problem)
             else:
                 choices[name] = value
-        is_whole = len(self.problems) == known_problems and not _lost(written, *_NEEDS)
+        is_lost = any(_lost(written, key) for key in _NEEDS)
+        is_whole = len(self.problems) == known_problems and not is_lost
         return _Needs(frozenset(features), choices, shared.is_whole and is_whole)
 
     def _read_scenario(self, written: Located, needs: _Needs) -> None:
@@ -321,8 +325,8 @@ class FixtureFile:
             built_in=self._built_in,
             source=f"{self._label}:{entry.line_of('check')}",
             assertions=(assertion,),
-            house=bool(house) or self._may_be_house(entry, suite),
-            builds_on=tuple(each.id for each in cited if house and each not in house),
+            house=bool(house) or (not is_whole and self._may_be_house(entry, suite)),
+            builds_on=tuple(each.id for each in cited if each not in house) if house else (),
         )
 
     def _cited(self, entry: Located, suite: Suite, scenario: Scenario) -> list[Requirement]:
@@ -395,9 +399,9 @@ def _flattened(steps: list[Any], is_expanded: bool = True) -> Iterator[tuple[Any
             yield step, is_expanded
 
 
-def _lost(usable: Located, *keys: str) -> bool:
-    """Whether one of these keys was written, but with a value that `Form.read` had to drop."""
-    return any(key in usable.lines and key not in usable for key in keys)
+def _lost(usable: Located, key: str) -> bool:
+    """Whether the key was written, but with a value that `Form.read` had to drop."""
+    return key not in usable and key in usable.lines
 
 
 def has_a_fixtures_key(document: Located) -> bool:

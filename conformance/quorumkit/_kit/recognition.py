@@ -8,9 +8,9 @@ from _quorumkit_common.errors import FileProblem
 from _quorumkit_common.textfile import skim_text
 from _quorumkit_common.yamlfile import Located, parse_yaml
 from quorumkit._kit.errors import SURELY_ALIKE, likeness
+from quorumkit._kit.fixture_folders import ENDINGS
 from quorumkit._kit.fixtures import FILE, has_a_fixtures_key
 
-ENDINGS = (".yaml", ".yml", ".json")
 _KEY = re.compile(r"""(?<![\w-])([\w-]{1,20})["']?\s?:(?=\s*["']?([\w-]{0,40}))""")
 
 

@@ -67,7 +67,9 @@ def with_part(value: _Json, path: JsonPath, part: Any) -> _Json:
 
 def without(mapping: Mapping[str, Any], key: str) -> dict[str, Any]:
     """A copy of a JSON object that lacks this key."""
-    return {other: value for other, value in mapping.items() if other != key}
+    copy = dict(mapping)
+    copy.pop(key, None)
+    return copy
 
 
 def without_names(value: Any, names: set[str]) -> Any:

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from _quorumkit_common.errors import FileProblem
 from quorumkit._kit.authoring.lint import Remark, remarks
-from quorumkit._kit.corpus import Corpus, fixture_files
+from quorumkit._kit.corpus import Corpus
+from quorumkit._kit.fixture_folders import fixture_files
 from quorumkit._kit.house import SPEC, specs_near
 from quorumkit._kit.recognition import is_fixture
 from quorumkit._kit.spec import declared_in

@@ -33,6 +33,10 @@ def run(options: Options) -> None:
     """
     from quorumkit._kit.collector import tune_for_exit, tuned_for_loading
 
+    if options.fixtures and options.processes > 1:
+        from quorumkit._kit.reading_ahead import reading_ahead
+
+        click.get_current_context().with_resource(reading_ahead(options.fixtures))
     with tuned_for_loading():
         from quorumkit._kit.cli.starting import check_before_running, starting_early, transport_from
 

@@ -1,0 +1,84 @@
+"""Parses a large folder of fixtures on two cores, since that takes longer than running them.
+
+A second process starts on the first file while the kit is still importing its modules. The kit
+never waits for it: when the next file is not ready, it parses one from the far end instead. A file
+with any problem is left to the usual reading, which reports it.
+"""
+
+import gc
+import pickle
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from _quorumkit_common.errors import FileProblem
+from quorumkit._kit.fixture_folders import fixture_files
+
+LEAST_BYTES = 300_000
+"""Less than this is parsed in about the time that a process takes to start."""
+_PROGRAM = f"import sys; sys.path[:] = sys.argv[2:]; import {__name__} as it; it.serve(sys.argv[1])"
+
+_Parsed: TypeAlias = dict[tuple[Path, str], Any]
+"""Documents by path and text, so that one is not used if its file has changed since."""
+
+_awaited: dict[Path, Path] = {}
+"""Each file that the kit has not got yet, with the place where the other process will put it."""
+_parsed: _Parsed = {}
+
+
+@contextmanager
+def reading_ahead(paths: Sequence[Path]) -> Iterator[None]:
+    """Starts the second process, if the folders among these paths hold enough to be worth it."""
+    with ExitStack() as stack:
+        stack.callback(_awaited.clear)
+        stack.callback(_parsed.clear)
+        with suppress(FileProblem, OSError):
+            files = [each for path in paths if path.is_dir() for each in fixture_files(path)]
+            if sum(each.stat().st_size for each in files) >= LEAST_BYTES:
+                _start(list(filter(Path.is_file, files)), stack)
+        yield
+
+
+def parsed_ahead(path: Path, text: str) -> Any:
+    """The file's document, or `None` if it is still to be parsed."""
+    while path in _awaited:
+        if _awaited[path].exists():
+            _parsed.update(pickle.loads(_awaited.pop(path).read_bytes()))
+        else:
+            _parsed.update(_parse(_awaited.popitem()[0]))
+    return _parsed.pop((path, text), None)
+
+
+def _start(files: Sequence[Path], stack: ExitStack) -> None:
+    from subprocess import DEVNULL, Popen
+    from tempfile import TemporaryDirectory
+
+    folder = Path(stack.enter_context(TemporaryDirectory(prefix="quorumkit-")))
+    places = {path: folder / str(number) for number, path in enumerate(files)}
+    (folder / "places").write_bytes(pickle.dumps(places))
+    command = [sys.executable, "-P", "-S", "-c", _PROGRAM, str(folder / "places"), *sys.path]
+    process = stack.enter_context(Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL))
+    stack.callback(process.kill)
+    _awaited.update(places)
+
+
+def serve(places: str) -> None:
+    """The second process. A document appears under its final name only when it is whole."""
+    gc.disable()  # Documents have no cycles.
+    for path, place in pickle.loads(Path(places).read_bytes()).items():
+        place.with_suffix(".part").write_bytes(pickle.dumps(_parse(path)))
+        place.with_suffix(".part").rename(place)
+
+
+def _parse(path: Path) -> _Parsed:
+    # These are imported late, so that the second process can be started before they load.
+    from _quorumkit_common.textfile import read_text
+    from _quorumkit_common.yamlfile import parse_yaml
+
+    try:
+        text = read_text(path)
+        return {(path, text): parse_yaml(text, path)}
+    except FileProblem:
+        return {}
