@@ -72,17 +72,22 @@ class Proposal(Struct, frozen=True, kw_only=True):
     """The votes that must be cast before any rule decides."""
 
 
-# As plain text, which is quicker to compare.
+# Python 3.11 is slow to look up a member of an enum, and plain text is quicker to compare.
 _RULES = tuple(rule.value for rule in Rule)
+_CONSENSUS, _MAJORITY, _ = _RULES
 _VOTES = tuple(vote.value for vote in Vote)
 _APPROVE, _REJECT, _ABSTAIN = _VOTES
+_APPROVED, _REJECTED, _INCONCLUSIVE, _PENDING = Outcome
 
 # --- Counting and time ---
 
 
 def tally(ballots: Iterable[Ballot]) -> Tally:
     """Counts each kind of vote (THR-1)."""
-    votes: list[str] = [ballot.vote for ballot in ballots]
+    return _count([ballot.vote for ballot in ballots])
+
+
+def _count(votes: list[str]) -> Tally:
     approve, reject, abstain = votes.count(_APPROVE), votes.count(_REJECT), votes.count(_ABSTAIN)
     if approve + reject + abstain < len(votes):  # THR-18, THR-20
         raise InvalidVote(
@@ -94,12 +99,18 @@ def tally(ballots: Iterable[Ballot]) -> Tally:
 
 def evaluate(proposal: Proposal, ballots: Sequence[Ballot], *, now: int) -> Outcome:
     """The outcome at the Unix second `now`. It depends on the arguments alone (THR-4)."""
-    _check_proposal(proposal)
-    counts = tally(ballots)
-    _check_voters(ballots, proposal.participants)
-    outcome = _before_expiry(proposal, counts, len(ballots))
-    if now > proposal.expires and outcome is Outcome.PENDING:  # THR-2, THR-3
-        return Outcome.INCONCLUSIVE
+    voters = [ballot.voter for ballot in ballots]
+    return outcome_of(proposal, voters, [ballot.vote for ballot in ballots], now)
+
+
+def outcome_of(proposal: Proposal, voters: list[str], votes: list[str], now: int) -> Outcome:
+    """As `evaluate`, with each ballot's voter and vote at the same place in two lists."""
+    participants = _checked_participants(proposal)
+    counts = _count(votes)
+    _check_voters(voters, participants)
+    outcome = _before_expiry(proposal, counts, len(votes))
+    if now > proposal.expires and outcome is _PENDING:  # THR-2, THR-3
+        return _INCONCLUSIVE
     return outcome
 
 
@@ -109,11 +120,11 @@ def evaluate(proposal: Proposal, ballots: Sequence[Ballot], *, now: int) -> Outc
 def _before_expiry(proposal: Proposal, counts: Tally, cast: int) -> Outcome:
     """Waits for the quorum, and then applies the rule of the type (THR-5 to THR-7)."""
     if cast < proposal.quorum:
-        return Outcome.PENDING
+        return _PENDING
     size = len(proposal.participants)
-    if proposal.rule == Rule.CONSENSUS:
+    if proposal.rule == _CONSENSUS:
         return _by_consensus(counts, size, size - cast)
-    if proposal.rule == Rule.MAJORITY:
+    if proposal.rule == _MAJORITY:
         return _by_majority(counts, size // 2 + 1, size - cast)
     return _by_threshold(counts, proposal.threshold or size // 2 + 1, size - cast)  # THR-15
 
@@ -123,10 +134,10 @@ def _before_expiry(proposal: Proposal, counts: Tally, cast: int) -> Outcome:
 
 def _by_consensus(counts: Tally, size: int, left: int) -> Outcome:
     if counts.approve == size:  # THR-8
-        return Outcome.APPROVED
+        return _APPROVED
     if counts.reject:  # THR-9
-        return Outcome.REJECTED
-    return Outcome.PENDING if left else Outcome.INCONCLUSIVE  # THR-10
+        return _REJECTED
+    return _PENDING if left else _INCONCLUSIVE  # THR-10
 
 
 # --- Type `majority` ---
@@ -134,10 +145,10 @@ def _by_consensus(counts: Tally, size: int, left: int) -> Outcome:
 
 def _by_majority(counts: Tally, majority: int, left: int) -> Outcome:
     if counts.approve >= majority:  # THR-11
-        return Outcome.APPROVED
+        return _APPROVED
     if counts.reject >= majority:  # THR-12
-        return Outcome.REJECTED
-    return Outcome.PENDING if left else Outcome.INCONCLUSIVE  # THR-13
+        return _REJECTED
+    return _PENDING if left else _INCONCLUSIVE  # THR-13
 
 
 # --- Type `threshold` ---
@@ -145,8 +156,8 @@ def _by_majority(counts: Tally, majority: int, left: int) -> Outcome:
 
 def _by_threshold(counts: Tally, threshold: int, left: int) -> Outcome:
     if counts.approve >= threshold:  # THR-14
-        return Outcome.APPROVED
-    return Outcome.REJECTED if counts.approve + left < threshold else Outcome.PENDING  # THR-16
+        return _APPROVED
+    return _REJECTED if counts.approve + left < threshold else _PENDING  # THR-16
 
 
 # --- Refusals ---
@@ -195,31 +206,31 @@ class DuplicateVote(Refusal):
     code = "duplicate-vote"
 
 
-def _check_proposal(proposal: Proposal) -> None:
+def _checked_participants(proposal: Proposal) -> set[str]:
+    """Checks the whole proposal, and returns its participants."""
     if proposal.rule not in _RULES:
         raise UnsupportedType(f"the type {proposal.rule!r} is not one of {', '.join(Rule)}")
     size = len(proposal.participants)
     if not size:
         raise InvalidParticipants("a proposal needs at least one participant")
-    if len(set(proposal.participants)) < size:
+    participants = set(proposal.participants)
+    if len(participants) < size:
         raise InvalidParticipants(f"{_repeated(proposal.participants)!r} is listed twice")
     if proposal.threshold is not None and not _is_within(proposal.threshold, 1, size):
         raise InvalidThreshold(f"threshold {proposal.threshold!r} is not an integer in 1..{size}")
     if not _is_within(proposal.quorum, 0, size):
         raise InvalidQuorum(f"quorum {proposal.quorum!r} is not an integer in 0..{size}")
+    return participants
 
 
-def _check_voters(ballots: Sequence[Ballot], participants: Sequence[str]) -> None:
-    voters = {ballot.voter for ballot in ballots}
-    if strangers := voters.difference(participants):
+def _check_voters(voters: list[str], participants: set[str]) -> None:
+    distinct = set(voters)
+    if not distinct <= participants:
         raise NotParticipant(
-            f"{next(each.voter for each in ballots if each.voter in strangers)!r} "
-            "is not a participant"
+            f"{next(voter for voter in voters if voter not in participants)!r} is not a participant"
         )
-    if len(voters) < len(ballots):
-        raise DuplicateVote(
-            f"{_repeated([ballot.voter for ballot in ballots])!r} has voted more than once"
-        )
+    if len(distinct) < len(voters):
+        raise DuplicateVote(f"{_repeated(voters)!r} has voted more than once")
 
 
 def _is_within(value: object, low: int, high: int) -> bool:

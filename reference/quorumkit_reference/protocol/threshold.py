@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from quorumkit_reference.protocol._steps import Result, Step, perform
-from quorumkit_reference.threshold import Ballot, Proposal, evaluate, tally
+from quorumkit_reference.threshold import Ballot, Proposal, outcome_of, tally
 
 __all__ = ["CHOICES", "FEATURES", "run"]
 
@@ -17,7 +17,7 @@ def run(steps: list[Step], choices: Mapping[str, str]) -> list[Result]:
 
 
 def _tally(step: Step) -> Result:
-    counts = tally(_ballots(step))
+    counts = tally([Ballot(each["voter"], each["vote"]) for each in step["votes"]])
     return {"approve": counts.approve, "reject": counts.reject, "abstain": counts.abstain}
 
 
@@ -29,11 +29,12 @@ def _evaluate(step: Step) -> Result:
         threshold=step.get("threshold"),
         quorum=step.get("quorum", 0),
     )
-    return {"outcome": str(evaluate(proposal, _ballots(step), now=step["now"]))}
-
-
-def _ballots(step: Step) -> list[Ballot]:
-    return [Ballot(vote["voter"], vote["vote"]) for vote in step["votes"]]
+    # A sweep has millions of ballots, and a `Ballot` for each would add a third to the time.
+    voters, votes = [], []
+    for ballot in step["votes"]:
+        voters.append(ballot["voter"])
+        votes.append(ballot["vote"])
+    return {"outcome": str(outcome_of(proposal, voters, votes, step["now"]))}
 
 
 _OPERATIONS = {"tally": _tally, "evaluate": _evaluate}
