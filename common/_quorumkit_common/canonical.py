@@ -4,15 +4,18 @@ import json
 
 import msgspec
 
-_ENCODER = json.JSONEncoder(
-    ensure_ascii=False, sort_keys=True, separators=(",", ":"), allow_nan=False, check_circular=False
-)
+_ENCODER = msgspec.json.Encoder(order="sorted")
 
 
 def canonical_record(value: object) -> bytes:
     """It holds for keys in ASCII, and numbers that are integers up to 2^53.
 
-    Within those bounds the standard library writes the same bytes as `rfc8785`, several times as
-    fast. Text with a lone surrogate raises `ValueError`.
+    Within those bounds `msgspec` writes the same bytes as `rfc8785`, many times as fast. Text with
+    a lone surrogate raises `ValueError`.
     """
-    return _ENCODER.encode(msgspec.to_builtins(value)).encode()
+    try:
+        return _ENCODER.encode(value)
+    except UnicodeEncodeError:
+        # This fails too, but gives the surrogate's position in the whole record.
+        plain = msgspec.to_builtins(value)
+        return json.dumps(plain, ensure_ascii=False, sort_keys=True, separators=(",", ":")).encode()

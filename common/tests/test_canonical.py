@@ -1,3 +1,4 @@
+import msgspec
 import pytest
 import rfc8785
 from hypothesis import given, settings
@@ -16,6 +17,18 @@ def test_a_record_is_written_as_rfc_8785_says(record):
     assert canonical_record(record) == rfc8785.dumps(record)
 
 
+class Part(msgspec.Struct):
+    zone: object
+    count: object = msgspec.field(name="at_least")
+    Upper: object
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=50)
+@given(st.recursive(PLAIN, lambda part: st.tuples(part) | st.builds(Part, part, part, part)))
+def test_the_fields_of_a_struct_are_sorted_by_their_written_names(record):
+    assert canonical_record(record) == rfc8785.dumps(msgspec.to_builtins(record))
+
+
 def test_every_character_is_written_as_rfc_8785_says():
     text = "".join(map(chr, [*range(0xD800), *range(0xE000, 0x11000)]))
     assert canonical_record(text) == rfc8785.dumps(text)
@@ -26,5 +39,5 @@ def test_the_largest_integer_is_written_as_its_double():
 
 
 def test_a_lone_surrogate_is_refused():
-    with pytest.raises(ValueError, match="surrogate"):
-        canonical_record("\ud800")
+    with pytest.raises(ValueError, match="position 12: surrogate"):
+        canonical_record({"b": "\ud800", "a": 1})

@@ -6,8 +6,7 @@ Every checksum in the log is keyed, so there is none that they could compute aga
 import json
 from typing import Any
 
-import rfc8785
-
+from _quorumkit_common.canonical import canonical_record
 from quorumkit_reference.storage import Store
 
 _LOG = "audit.jsonl"
@@ -27,7 +26,7 @@ def tamper(store: Store, id: str, edit: str, voter: str | None) -> None:
         ballot["vote"] = not ballot["vote"]
     else:
         raise ValueError(f"there is no edit {edit!r}")
-    store.write(_LOG, b"".join(rfc8785.dumps(record) + b"\n" for record in records))
+    store.write(_LOG, b"".join(canonical_record(record) + b"\n" for record in records))
 
 
 def _find(items: list[Any], key: str, value: str | None) -> Any:
