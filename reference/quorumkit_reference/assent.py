@@ -114,6 +114,10 @@ class State(StrEnum):
     NEEDS_CLARIFICATION = "NEEDS_CLARIFICATION"
 
 
+# Python 3.11 is slow to look up a member of an enum, and every answer needs these.
+_NO_RESPONSE, _ACCEPTED, _DECLINED, _NEEDS_CLARIFICATION = State
+
+
 class Answer(msgspec.Struct, frozen=True):
     """Where one recipient stands on one item."""
 
@@ -273,7 +277,7 @@ class Proposal:
         self._recipients = frozenset(terms.recipients)
         self._positions = {item.id: position for position, item in enumerate(terms.items)}
         self._answers = {
-            (recipient, item.id): Answer(recipient, item.id, State.NO_RESPONSE)
+            (recipient, item.id): Answer(recipient, item.id, _NO_RESPONSE)
             for recipient in terms.recipients
             for item in terms.items
         }
@@ -318,14 +322,15 @@ class Proposal:
     @staticmethod
     def _answerable(state: State) -> State:
         """Refuses any state but the three that a recipient can answer with (ASN-5)."""
-        if state not in (State.ACCEPTED, State.DECLINED, State.NEEDS_CLARIFICATION):
-            raise InvalidAnswer("an answer is ACCEPTED, DECLINED or NEEDS_CLARIFICATION")
-        return State(state)
+        for answerable in (_ACCEPTED, _DECLINED, _NEEDS_CLARIFICATION):
+            if state == answerable:
+                return answerable
+        raise InvalidAnswer("an answer is ACCEPTED, DECLINED or NEEDS_CLARIFICATION")
 
     @staticmethod
     def _require_replaceable(earlier: Answer, by: str) -> None:
         """Refuses to replace a final answer, or a question that someone else asked (ASN-6)."""
-        if earlier.state in (State.ACCEPTED, State.DECLINED):
+        if earlier.state in (_ACCEPTED, _DECLINED):
             raise AlreadyAnswered(
                 f"the answer of {earlier.recipient!r} to {earlier.item!r} is final"
             )
@@ -396,9 +401,10 @@ class Proposal:
     def decide(self) -> Decision:
         """Which items are authorized, and who needs following up (ASN-14 to ASN-18)."""
         expired = self.is_expired()
-        actions = self._actions(expired=expired)
-        items = tuple(self._decide_item(item.id, actions) for item in self._terms.items)
-        return Decision(expired, tuple(item.id for item in items if item.authorized), items)
+        actions, required = self._actions(expired=expired), self._required()
+        items = [self._decide_item(item.id, actions, required) for item in self._terms.items]
+        authorized = [item.id for item in items if item.authorized]
+        return Decision(expired, tuple(authorized), tuple(items))
 
     def _required(self) -> int:
         """How many acceptances authorize an item (ASN-14)."""
@@ -411,24 +417,23 @@ class Proposal:
     def _actions(self, *, expired: bool) -> dict[State, Action]:
         """What to do about each state that does not count as an acceptance (ASN-15 to ASN-18)."""
         actions = {
-            State.NEEDS_CLARIFICATION: Action.ANSWER_QUESTION,
-            State.DECLINED: Action.REPLAN_OR_DROP,
+            _NEEDS_CLARIFICATION: Action.ANSWER_QUESTION,
+            _DECLINED: Action.REPLAN_OR_DROP,
         }
         if not expired:
-            actions[State.NO_RESPONSE] = Action.REMIND
+            actions[_NO_RESPONSE] = Action.REMIND
         elif not set(self._terms.silence_agreed_by).issuperset(self._terms.recipients):
-            actions[State.NO_RESPONSE] = Action.DECIDE_EXPIRY
+            actions[_NO_RESPONSE] = Action.DECIDE_EXPIRY
         return actions
 
-    def _decide_item(self, item: str, actions: dict[State, Action]) -> ItemDecision:
-        follow_up = tuple(
+    def _decide_item(self, item: str, actions: dict[State, Action], required: int) -> ItemDecision:
+        follow_up = [
             FollowUp(recipient, actions[state])
             for recipient in self._terms.recipients
             if (state := self._answers[recipient, item].state) in actions
-        )
+        ]
         accepts = len(self._terms.recipients) - len(follow_up)
-        required = self._required()
-        return ItemDecision(item, accepts >= required, accepts, required, follow_up)
+        return ItemDecision(item, accepts >= required, accepts, required, tuple(follow_up))
 
     # --- Amendment and hand-over ---
 
@@ -508,7 +513,7 @@ class Proposal:
 
 
 def _require_author(answer: Answer) -> None:
-    if (answer.by is None) != (answer.state is State.NO_RESPONSE):
+    if (answer.by is None) != (answer.state is _NO_RESPONSE):
         raise InvalidRecord(f"{_entry(answer)} must have `by` exactly when it is answered")
     if answer.by not in (None, answer.recipient) and answer.item not in (answer.scope or ()):
         raise InvalidRecord(f"{_entry(answer)} is by a delegate whose scope lacks that item")

@@ -221,12 +221,17 @@ class MissingVote(InvalidPanel):
 
 _MAX_ROLES = 12
 _DEFAULT_NAMES = frozenset(role.name for role in DEFAULT_ROLES)
-_GROUPS = tuple(Group)
 _MAX_ARGUMENT = 280
-_STANCES = tuple(Stance)
-_CONFIDENCES = tuple(Confidence)
-_RATINGS = tuple(Rating)
-_CEILINGS = tuple(Ceiling)
+
+# Python 3.11 is slow to look up a member of an enum, and plain text is quicker to compare.
+_GROUPS = tuple(group.value for group in Group)
+_STANCES = tuple(stance.value for stance in Stance)
+_CONFIDENCES = tuple(confidence.value for confidence in Confidence)
+_RATINGS = tuple(rating.value for rating in Rating)
+_CEILINGS = tuple(ceiling.value for ceiling in Ceiling)
+_BUILDERS, _CUSTOMERS, _ADVERSARIES = _GROUPS
+_APPROVE, _REJECT, _, _ABSTAIN = _STANCES
+_HIGH = Confidence.HIGH.value
 
 
 class Roster:
@@ -248,23 +253,26 @@ class Roster:
 def _check_names(roles: Iterable[Role]) -> None:
     taken: set[str] = set()
     for index, role in enumerate(roles):
-        if cause := _problem_with_name(role.name, taken):
-            raise InvalidRoster(cause, index=index, field="name")
-        taken.add(role.name.lower())
+        name = role.name
+        if not isinstance(name, str) or not name:
+            raise _bad_name(index, f"name is {_shown(name)}; use text")
+        lowered = name.lower()
+        if name != lowered and lowered in _DEFAULT_NAMES:
+            raise _bad_name(
+                index, f"{name!r} differs from the default role {lowered!r} in letter case alone"
+            )
+        if lowered in taken:
+            raise _bad_name(
+                index, f"the name {_shown(name)} is already on the roster, in some letter case"
+            )
+        taken.add(lowered)
 
 
-def _problem_with_name(name: object, taken: set[str]) -> str | None:
-    if not isinstance(name, str) or not name:
-        return f"name is {_shown(name)}; use text"
-    lowered = name.lower()
-    if lowered in _DEFAULT_NAMES and name != lowered:
-        return f"{name!r} differs from the default role {lowered!r} in letter case alone"
-    if lowered in taken:
-        return f"the name {_shown(name)} is already on the roster, in some letter case"
-    return None
+def _bad_name(index: int, cause: str) -> InvalidRoster:
+    return InvalidRoster(cause, index=index, field="name")
 
 
-def _check_groups(groups: list[Group]) -> None:
+def _check_groups(groups: list[str]) -> None:
     for index, group in enumerate(groups):
         if group not in _GROUPS:
             cause = f"group is {_shown(group)}; use one of {', '.join(Group)}"
@@ -276,24 +284,34 @@ def _check_groups(groups: list[Group]) -> None:
 
 def _check_knobs(knobs: Knobs) -> None:
     for knob in ("adversary_veto_confidence", "min_median_confidence"):
-        _check_among(knob, getattr(knobs, knob), _CONFIDENCES, InvalidGate)
+        if (value := getattr(knobs, knob)) not in _CONFIDENCES:
+            raise InvalidGate(_not_among(knob, value, _CONFIDENCES), field=knob)
     for knob in ("cost_ceiling", "complexity_ceiling"):
-        _check_among(knob, getattr(knobs, knob), _CEILINGS, InvalidGate)
+        if (value := getattr(knobs, knob)) not in _CEILINGS:
+            raise InvalidGate(_not_among(knob, value, _CEILINGS), field=knob)
     for knob in ("require_all_builders", "require_all_customers"):
         if not isinstance(value := getattr(knobs, knob), bool):
             raise InvalidGate(f"{knob} is {_shown(value)}; use true or false", field=knob)
 
 
 def _check_vote(vote: Vote) -> None:
-    _check_among("verdict", vote.verdict, _STANCES, MalformedVote)
-    _check_among("confidence", vote.confidence, _CONFIDENCES, MalformedVote)
-    _check_among("cost", vote.cost, _RATINGS, MalformedVote)
-    _check_among("complexity", vote.complexity, _RATINGS, MalformedVote)
+    if vote.verdict not in _STANCES:
+        raise _bad_field(vote, "verdict", _STANCES)
+    if vote.confidence not in _CONFIDENCES:
+        raise _bad_field(vote, "confidence", _CONFIDENCES)
+    if vote.cost not in _RATINGS:
+        raise _bad_field(vote, "cost", _RATINGS)
+    if vote.complexity not in _RATINGS:
+        raise _bad_field(vote, "complexity", _RATINGS)
     if not isinstance(vote.argument, str):
         raise MalformedVote(f"argument is {_shown(vote.argument)}; use text", field="argument")
     if not 1 <= len(vote.argument) <= _MAX_ARGUMENT:
         cause = f"argument has {len(vote.argument)} characters; use 1 to {_MAX_ARGUMENT}"
         raise MalformedVote(cause, field="argument")
+
+
+def _bad_field(vote: Vote, field: str, allowed: Iterable[str]) -> MalformedVote:
+    return MalformedVote(_not_among(field, getattr(vote, field), allowed), field=field)
 
 
 def _check_roles_are_known(votes: Sequence[Vote], roster: Roster) -> None:
@@ -306,26 +324,24 @@ def _check_roles_are_known(votes: Sequence[Vote], roster: Roster) -> None:
             raise UnknownRole(cause, index=index, field="role")
 
 
-def _check_nobody_votes_twice(votes: Sequence[Vote]) -> None:
+def _distinct_roles(votes: Sequence[Vote]) -> set[str]:
     """Refuses a second vote from one role (GAT-5)."""
     voted = set()
     for index, vote in enumerate(votes):
         if vote.role in voted:
             raise DuplicateVote(f"{_shown(vote.role)} has already voted", index=index, field="role")
         voted.add(vote.role)
+    return voted
 
 
-def _check_everybody_votes(votes: Sequence[Vote], roster: Roster) -> None:
+def _check_everybody_votes(voted: set[str], roster: Roster) -> None:
     """Refuses a panel in which a role has no vote (GAT-4)."""
-    if missing := roster.groups.keys() - {vote.role for vote in votes}:
+    if missing := roster.groups.keys() - voted:
         raise MissingVote(f"there is no vote from {', '.join(map(_shown, sorted(missing)))}")
 
 
-def _check_among(
-    field: str, value: object, allowed: tuple[str, ...], refusal: type[InvalidPanel]
-) -> None:
-    if value not in allowed:
-        raise refusal(f"{field} is {_shown(value)}; use one of {', '.join(allowed)}", field=field)
+def _not_among(field: str, value: object, allowed: Iterable[str]) -> str:
+    return f"{field} is {_shown(value)}; use one of {', '.join(allowed)}"
 
 
 def _shown(value: object, most: int = 60) -> str:
@@ -366,37 +382,37 @@ class Arbiter:
         """Runs the thirteen steps. Raises `UnknownRole`, `DuplicateVote` or `MissingVote`."""
         votes = tuple(votes)
         self._check(votes)
-        abstentions = [vote for vote in votes if vote.verdict == Stance.ABSTAIN]
-        counted = [vote for vote in votes if vote.verdict != Stance.ABSTAIN]
-        excluded = tuple(vote.role for vote in abstentions if vote.confidence == Confidence.HIGH)
+        abstentions = [vote for vote in votes if vote.verdict == _ABSTAIN]
+        counted = [vote for vote in votes if vote.verdict != _ABSTAIN]
+        excluded = tuple(vote.role for vote in abstentions if vote.confidence == _HIGH)
         denominators = self._denominators(excluded)
         if veto := self._veto(abstentions, counted):
             return Decision(Verdict.NEEDS_HUMAN_REVIEW, (veto,), excluded, denominators, None)
-        builders = self._stances(counted, Group.BUILDERS)
-        customers = self._stances(counted, Group.CUSTOMERS)
+        builders = self._stances(counted, _BUILDERS)
+        customers = self._stances(counted, _CUSTOMERS)
         gates = self._gates(builders, customers, counted)
         verdict = self._verdict(gates, builders, customers)
         return Decision(verdict, (*_GATES_TRACE, str(verdict)), excluded, denominators, gates)
 
     def _check(self, votes: Sequence[Vote]) -> None:
         _check_roles_are_known(votes, self._roster)
-        _check_nobody_votes_twice(votes)
+        voted = _distinct_roles(votes)
         if self._missing_votes is MissingVotes.REFUSE:
-            _check_everybody_votes(votes, self._roster)
+            _check_everybody_votes(voted, self._roster)
 
     # --- Steps 2 to 4: abstentions and vetoes ---
 
     def _denominators(self, excluded: Sequence[str]) -> Denominators:
         """Each group's size on the roster, less its excluded roles (GAT-6)."""
-        seats = [group for name, group in self._roster.groups.items() if name not in excluded]
+        seats: list[str] = [
+            group for name, group in self._roster.groups.items() if name not in excluded
+        ]
         return Denominators(
-            seats.count(Group.BUILDERS),
-            seats.count(Group.CUSTOMERS),
-            seats.count(Group.ADVERSARIES),
+            seats.count(_BUILDERS), seats.count(_CUSTOMERS), seats.count(_ADVERSARIES)
         )
 
     def _veto(self, abstentions: Sequence[Vote], counted: Sequence[Vote]) -> str | None:
-        if any(vote.confidence != Confidence.HIGH for vote in abstentions):  # GAT-7
+        if any(vote.confidence != _HIGH for vote in abstentions):  # GAT-7
             return "low-abstain-veto"
         if any(map(self._is_adversary_veto, counted)):
             return "adversary-veto"
@@ -405,17 +421,17 @@ class Arbiter:
     def _is_adversary_veto(self, vote: Vote) -> bool:
         """Whether an adversary rejects with enough confidence to end it (GAT-8)."""
         return (
-            vote.verdict == Stance.REJECT
-            and self._roster.groups[vote.role] == Group.ADVERSARIES
+            vote.verdict == _REJECT
+            and self._roster.groups[vote.role] == _ADVERSARIES
             and _RANK[vote.confidence] >= _RANK[self._knobs.adversary_veto_confidence]
         )
 
     # --- Steps 5 to 10: the five gates ---
 
-    def _stances(self, counted: Sequence[Vote], group: Group) -> list[Stance]:
+    def _stances(self, counted: Sequence[Vote], group: str) -> list[str]:
         return [vote.verdict for vote in counted if self._roster.groups[vote.role] == group]
 
-    def _gates(self, builders: list[Stance], customers: list[Stance], counted: list[Vote]) -> Gates:
+    def _gates(self, builders: list[str], customers: list[str], counted: list[Vote]) -> Gates:
         knobs = self._knobs
         return Gates(
             self._group_passes(builders, knobs.require_all_builders),
@@ -425,11 +441,11 @@ class Arbiter:
             self._is_within([vote.complexity for vote in counted], knobs.complexity_ceiling),
         )
 
-    def _group_passes(self, stances: list[Stance], require_all: bool) -> bool:
+    def _group_passes(self, stances: list[str], require_all: bool) -> bool:
         """Whether enough of a group's counted votes approve (GAT-9 to GAT-11)."""
         if not stances:
             return self._empty_group is EmptyGroup.PASSES
-        approvals = stances.count(Stance.APPROVE)
+        approvals = stances.count(_APPROVE)
         return approvals == len(stances) if require_all else 3 * approvals >= 2 * len(stances)
 
     def _is_confident(self, confidences: list[Confidence]) -> bool:
@@ -449,13 +465,13 @@ class Arbiter:
     @staticmethod
     def _median_rank(levels: Sequence[str], *, upper: bool) -> int:
         """The median's place on its scale. `upper` picks between two middle values (GAT-15)."""
-        ranks = sorted([_RANK[level] for level in levels])
+        ranks = sorted(map(_RANK.__getitem__, levels))
         return ranks[len(ranks) // 2 if upper else (len(ranks) - 1) // 2]
 
     # --- Steps 11 to 13: the verdict ---
 
     @staticmethod
-    def _verdict(gates: Gates, builders: list[Stance], customers: list[Stance]) -> Verdict:
+    def _verdict(gates: Gates, builders: list[str], customers: list[str]) -> Verdict:
         if all((gates.builders, gates.customers, gates.confidence, gates.cost, gates.complexity)):
             return Verdict.SHOULD_IMPLEMENT  # GAT-16
         if _most_reject(builders) and _most_reject(customers):
@@ -463,5 +479,5 @@ class Arbiter:
         return Verdict.NEEDS_HUMAN_REVIEW  # GAT-18
 
 
-def _most_reject(stances: list[Stance]) -> bool:
-    return 2 * stances.count(Stance.REJECT) > len(stances)
+def _most_reject(stances: list[str]) -> bool:
+    return 2 * stances.count(_REJECT) > len(stances)

@@ -58,8 +58,8 @@ def roster_from(entries: list[Any]) -> Roster:
 def _role_from(entry: Any, index: int) -> Role:
     if not isinstance(entry, dict):
         raise InvalidRoster("a role is a mapping with a name and a group", index=index)
-    field: Any = entry.get
-    return Role(field("name"), field("group"))
+    fields: Any = entry
+    return Role(fields.get("name"), fields.get("group"))
 
 
 def knobs_from(settings: Any) -> Knobs:
@@ -75,8 +75,15 @@ def knobs_from(settings: Any) -> Knobs:
 def vote_from(entry: Any) -> Vote:
     if not isinstance(entry, dict):
         raise MalformedVote(f"a vote is a mapping with {', '.join(Vote.__struct_fields__)}")
-    values: Any = map(entry.get, Vote.__struct_fields__)
-    return Vote(*values)
+    fields: Any = entry
+    return Vote(
+        fields.get("role"),
+        fields.get("verdict"),
+        fields.get("confidence"),
+        fields.get("cost"),
+        fields.get("complexity"),
+        fields.get("argument"),
+    )
 
 
 def result_of(decision: Decision) -> Result:

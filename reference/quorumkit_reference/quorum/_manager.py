@@ -47,6 +47,11 @@ class Revote(StrEnum):
     VOID = "void"
 
 
+# Python 3.11 is slow to look up a member of an enum, and every vote needs these.
+_PENDING, _APPROVED, _REJECTED = Status
+_MAJORITY, _SUPERMAJORITY, _UNANIMOUS, _THRESHOLD = Strategy
+
+
 class View(Struct, frozen=True):
     """A proposal at one moment."""
 
@@ -169,7 +174,7 @@ class _Proposal(Struct):
     against: int = 0
     flagged: tuple[str, ...] = ()
     flagged_set: set[str] = set()
-    status: Status = Status.PENDING
+    status: Status = _PENDING
 
     def count(self, voter: str, vote: bool) -> None:
         self.votes[voter] = vote
@@ -194,11 +199,11 @@ class _Proposal(Struct):
 def _required(proposal: _Proposal, size: int) -> int:
     if not size:  # QRM-10
         return 1
-    if proposal.strategy is Strategy.SUPERMAJORITY:  # QRM-2
+    if proposal.strategy is _SUPERMAJORITY:  # QRM-2
         return 2 * size // 3 + 1
-    if proposal.strategy is Strategy.UNANIMOUS:  # QRM-3
+    if proposal.strategy is _UNANIMOUS:  # QRM-3
         return size
-    if proposal.strategy is Strategy.THRESHOLD and proposal.min_votes is not None:  # QRM-4
+    if proposal.strategy is _THRESHOLD and proposal.min_votes is not None:  # QRM-4
         return min(max(proposal.min_votes, 1), size)
     return size // 2 + 1  # QRM-1
 
@@ -220,7 +225,7 @@ class VoteManager:
         self,
         members: Iterable[str],
         *,
-        strategy: Strategy = Strategy.MAJORITY,
+        strategy: Strategy = _MAJORITY,
         electorate: Electorate = Electorate.SNAPSHOT,
         rejection: Rejection = Rejection.UNREACHABLE,
         revote: Revote = Revote.REFUSE,
@@ -230,8 +235,8 @@ class VoteManager:
             raise TypeError(f"members is the text {members!r}; pass a list of names")
         self._roster = Roster(members)
         self._strategy = _known(strategy)
-        self._electorate = Electorate(electorate)
-        self._rejection = Rejection(rejection)
+        self._is_live = Electorate(electorate) is Electorate.LIVE
+        self._is_symmetric = Rejection(rejection) is Rejection.SYMMETRIC
         self._revote = Revote(revote)
         self._audit = audit
         self._proposals: dict[str, _Proposal] = {}
@@ -260,11 +265,11 @@ class VoteManager:
         """Removes a member (QRM-6), and judges a live electorate's proposals again (QRM-9)."""
         if member not in self._roster.now:
             raise NotMember(f"{member!r} is not on the roster")
-        affected = self._pending.values() if self._electorate is Electorate.LIVE else ()
+        affected = self._pending.values() if self._is_live else ()
         decided = []
         for proposal in affected:
             view = self._view_without(proposal, member)
-            if view.status is not Status.PENDING:
+            if view.status is not _PENDING:
                 votes = {name: vote for name, vote in proposal.votes.items() if name != member}
                 decided.append(_record_of(proposal, view, votes))
         self._record(decided)
@@ -298,34 +303,36 @@ class VoteManager:
         strategy = self._strategy if strategy is None else _known(strategy)  # QRM-5
         if id in self._proposals or id in self._recorded_earlier:  # QRM-27
             raise DuplicateProposal(f"the id {id!r} was used before; choose another")
-        if not self._roster.now.size and self._electorate is Electorate.SNAPSHOT:  # QRM-8
+        if not self._roster.now.size and not self._is_live:  # QRM-8
             raise EmptyRoster("the roster is empty; add a member first")
-        electors = None if self._electorate is Electorate.LIVE else self._roster.now
+        electors = None if self._is_live else self._roster.now
         proposal = _Proposal(id, type, strategy, min_votes, wait_for_all, electors)
         self._proposals[id] = self._pending[id] = proposal
-        return self.status(id)
+        return _view(proposal, self._roster.now.size, 0, 0)
 
     def vote(self, id: str, voter: str, vote: bool) -> Receipt:
         """Counts a vote, or flags a voter who votes both ways."""
         proposal = self._find(id)
-        self._check_vote(proposal, voter, vote)
+        electors = self._electors(proposal)
+        self._check_vote(proposal, electors, voter, vote)
         if voter in proposal.votes or (proposal.type, voter, not vote) in self._stances:
             self._withdraw(proposal, voter)  # QRM-16, QRM-17
             proposal.flag(voter)
             return Receipt(False, self.status(id))
         in_favour, against = proposal.in_favour + vote, proposal.against + (not vote)
-        view = self._judged(proposal, self._electors(proposal).size, in_favour, against)
-        if view.status is Status.PENDING:
+        view = self._judged(proposal, electors.size, in_favour, against)
+        if view.status is _PENDING:
             self._count(proposal, voter, vote)
         else:
-            self._record([_record_of(proposal, view, {**proposal.votes, voter: vote})])
+            if self._audit:  # Otherwise nothing would read the record.
+                self._record([_record_of(proposal, view, {**proposal.votes, voter: vote})])
             self._count(proposal, voter, vote)
             self._close(proposal, view.status)
         return Receipt(True, view)
 
     def status(self, id: str) -> View:
         proposal = self._find(id)
-        return _view_of(proposal, self._electors(proposal).size)
+        return _view(proposal, self._electors(proposal).size, proposal.in_favour, proposal.against)
 
     def _judged(self, proposal: _Proposal, voters: int, in_favour: int, against: int) -> View:
         """The view that these counts would give, with the decision that follows from them."""
@@ -334,19 +341,19 @@ class VoteManager:
         if not voters or (proposal.wait_for_all and left):  # QRM-10, QRM-14
             return view
         if in_favour >= view.required:  # QRM-11
-            return replace(view, status=Status.APPROVED)
+            return replace(view, status=_APPROVED)
         if self._is_rejected(view, left):
-            return replace(view, status=Status.REJECTED)
+            return replace(view, status=_REJECTED)
         return view
 
     def _is_rejected(self, view: View, left: int) -> bool:
         """Whether the declared rule rejects, with `left` electors still to vote (QRM-12)."""
         cannot_pass = view.in_favour + left < view.required
-        if self._rejection is Rejection.UNREACHABLE:
+        if not self._is_symmetric:
             return cannot_pass
         return (
             view.against >= view.required
-            or (view.strategy is Strategy.UNANIMOUS and view.against > 0)
+            or (view.strategy is _UNANIMOUS and view.against > 0)
             or (cannot_pass and view.against + left < view.required)
         )
 
@@ -384,7 +391,7 @@ class VoteManager:
     def report(self, id: str) -> Report:
         """The proposal as told to a person, with the missing electors (QRM-19, QRM-20)."""
         proposal, view = self._find(id), self.status(id)
-        is_pending = view.status is Status.PENDING
+        is_pending = view.status is _PENDING
         missing = (name for name in self._electors(proposal) if name not in proposal.votes)
         return Report(
             decision="blocked" if is_pending else str(view.status),
@@ -405,20 +412,16 @@ class VoteManager:
 
     # --- Input ---
 
-    def _check_vote(self, proposal: _Proposal, voter: str, vote: bool) -> None:
-        if proposal.status is not Status.PENDING:  # QRM-13
+    def _check_vote(self, proposal: _Proposal, electors: Snapshot, voter: str, vote: bool) -> None:
+        if proposal.status is not _PENDING:  # QRM-13
             raise AlreadyDecided(f"{proposal.id!r} is already {proposal.status}")
-        if voter not in self._electors(proposal):  # QRM-7
+        if voter not in electors:  # QRM-7
             raise NotMember(f"{voter!r} is not in the electorate of {proposal.id!r}")
         if not isinstance(vote, bool):  # QRM-27
             raise InvalidVote(f"the vote {vote!r} is not a boolean")
         earlier = proposal.votes.get(voter)
         if earlier is vote or (earlier is not None and self._revote is Revote.REFUSE):
             raise AlreadyVoted(f"{voter!r} has already voted on {proposal.id!r}")  # QRM-15, QRM-16
-
-
-def _view_of(proposal: _Proposal, voters: int) -> View:
-    return _view(proposal, voters, proposal.in_favour, proposal.against)
 
 
 def _view(proposal: _Proposal, voters: int, in_favour: int, against: int) -> View:
