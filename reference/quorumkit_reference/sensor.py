@@ -76,6 +76,12 @@ class RuleName(StrEnum):
     SAME_AS_TRIGGER = "sameastrigger"
 
 
+# Python 3.11 is slow to look up a member of an enum, and every reading needs these.
+_BOOLEAN = Mode.BOOLEAN
+_MIN, _MAX = Aggregation.MIN, Aggregation.MAX
+_MEDIAN, _TRIMMED_MEAN = Aggregation.MEDIAN, Aggregation.TRIMMED_MEAN
+
+
 class Rule(msgspec.Struct, frozen=True):
     """How many fresh sources must be true (SEN-21). Only `AT_LEAST_N` uses `n`."""
 
@@ -217,6 +223,14 @@ class Output(IntEnum):
     EVENTS = 4
 
 
+_EVENTS_ONLY = (Output.EVENTS,)
+_OUTPUTS = {
+    EventKind.TRIGGERED: (Output.TRIGGER, Output.EVENTS),
+    EventKind.RELEASED: (Output.RELEASE, Output.EVENTS),
+    EventKind.QUERY: (Output.QUERY,),
+}
+
+
 class Event(msgspec.Struct, frozen=True, kw_only=True):
     """One thing that happened or, if `ignored`, was attempted and refused (SEN-2)."""
 
@@ -233,15 +247,7 @@ class Event(msgspec.Struct, frozen=True, kw_only=True):
 
     def outputs(self) -> tuple[Output, ...]:
         """Where the event goes (SEN-1, SEN-2)."""
-        if self.ignored:
-            return (Output.EVENTS,)
-        if self.kind is EventKind.TRIGGERED:
-            return (Output.TRIGGER, Output.EVENTS)
-        if self.kind is EventKind.RELEASED:
-            return (Output.RELEASE, Output.EVENTS)
-        if self.kind is EventKind.QUERY:
-            return (Output.QUERY,)
-        return (Output.EVENTS,)
+        return _EVENTS_ONLY if self.ignored else _OUTPUTS.get(self.kind, _EVENTS_ONLY)
 
 
 # --- The envelope ---
@@ -251,6 +257,10 @@ class State(StrEnum):
     WAITING = "waiting"
     UNTRIGGERED = "untriggered"
     TRIGGERED = "triggered"
+
+
+# Every evaluation needs these, and a plain name is quicker to look up.
+_UNTRIGGERED, _TRIGGERED = State.UNTRIGGERED, State.TRIGGERED
 
 
 class Source(msgspec.Struct, frozen=True):
@@ -377,7 +387,7 @@ def _read_topic(topic: object) -> str | None:
 
 
 def _read_payload(payload: object, config: Config) -> bool | float | None:
-    return _read_boolean(payload, config) if config.mode == Mode.BOOLEAN else _read_number(payload)
+    return _read_boolean(payload, config) if config.mode == _BOOLEAN else _read_number(payload)
 
 
 def _read_number(value: object) -> float | None:
@@ -386,7 +396,7 @@ def _read_number(value: object) -> float | None:
         value = _trim(value)
         if not _NUMBER.fullmatch(value):
             return None
-    elif isinstance(value, bool) or not isinstance(value, int | float):
+    elif isinstance(value, bool) or not isinstance(value, (int, float)):
         return None
     try:
         return _finite(float(value))
@@ -451,25 +461,22 @@ def _aggregate(ordered: Sequence[float], config: Config) -> tuple[float | None, 
     """The value, and the name of the function that gave it (SEN-12, SEN-13, SEN-20)."""
     if not ordered:
         return None, None
-    if config.mode == Mode.BOOLEAN:
+    if config.mode == _BOOLEAN:
         return _mean(ordered), "fraction"
-    if config.aggregation == Aggregation.TRIMMED_MEAN and len(ordered) < 3:
+    if config.aggregation == _TRIMMED_MEAN and len(ordered) < 3:
         return _mean(ordered), "mean(fallback)"
     return _mean(_counted(ordered, config.aggregation)), str(config.aggregation)
 
 
 def _counted(ordered: Sequence[float], aggregation: Aggregation) -> Sequence[float]:
     """Each function is the mean of some stretch of the ordered values."""
-    match aggregation:
-        case Aggregation.MIN:
-            return ordered[:1]
-        case Aggregation.MAX:
-            return ordered[-1:]
-        case Aggregation.MEDIAN:
-            return ordered[(len(ordered) - 1) // 2 : len(ordered) // 2 + 1]
-        case Aggregation.TRIMMED_MEAN:
-            return ordered[1:-1]
-    return ordered
+    if aggregation == _MIN:
+        return ordered[:1]
+    if aggregation == _MAX:
+        return ordered[-1:]
+    if aggregation == _MEDIAN:
+        return ordered[(len(ordered) - 1) // 2 : len(ordered) // 2 + 1]
+    return ordered[1:-1] if aggregation == _TRIMMED_MEAN else ordered
 
 
 def _mean(values: Sequence[float]) -> float:
@@ -490,10 +497,10 @@ def _evaluate(latch: _Latch) -> None:
     _check_quorum(latch)
     if latch.quorum_found and latch.fusion.fresh:
         _check_limits(latch)
-        if latch.config.mode == Mode.BOOLEAN:
+        if latch.config.mode == _BOOLEAN:
             _report_minority(latch)
-    elif latch.state is State.TRIGGERED and latch.config.on_quorum_loss == OnQuorumLoss.RELEASE:
-        _move(latch, State.UNTRIGGERED, EventKind.RELEASED, ReleaseReason.QUORUM_LOST)  # SEN-15
+    elif latch.state is _TRIGGERED and latch.config.on_quorum_loss == OnQuorumLoss.RELEASE:
+        _move(latch, _UNTRIGGERED, EventKind.RELEASED, ReleaseReason.QUORUM_LOST)  # SEN-15
 
 
 def _check_quorum(latch: _Latch) -> None:
@@ -506,12 +513,12 @@ def _check_quorum(latch: _Latch) -> None:
 
 def _check_limits(latch: _Latch) -> None:
     """Triggers or releases, if the aggregate calls for it (SEN-16, SEN-17)."""
-    if latch.state is not State.TRIGGERED:
-        latch.state = State.UNTRIGGERED
+    if latch.state is not _TRIGGERED:
+        latch.state = _UNTRIGGERED
         if latch.limits.triggers(latch.fusion):
-            _move(latch, State.TRIGGERED, EventKind.TRIGGERED)
+            _move(latch, _TRIGGERED, EventKind.TRIGGERED)
     elif latch.limits.releases(latch.fusion):
-        _move(latch, State.UNTRIGGERED, EventKind.RELEASED, ReleaseReason.THRESHOLD)
+        _move(latch, _UNTRIGGERED, EventKind.RELEASED, ReleaseReason.THRESHOLD)
 
 
 def _move(
@@ -693,7 +700,7 @@ def _set_release(latch: _Latch, message: _Message, _now_ms: int) -> None:
 
 
 def _condition(latch: _Latch, value: object, count: object) -> _Condition | None:
-    return _read_rule(value, count) if latch.config.mode == Mode.BOOLEAN else _read_number(value)
+    return _read_rule(value, count) if latch.config.mode == _BOOLEAN else _read_number(value)
 
 
 def _read_rule(value: object, count: object) -> Rule | float | None:
@@ -716,12 +723,12 @@ def _next_stale_ms(latch: _Latch) -> int | None:
     window = latch.limits.stale_ms()
     if not window:
         return None
-    deadlines = (
-        source.last_seen_ms + window
+    times = [
+        source.last_seen_ms
         for source in latch.sources.values()
         if source.last_seen_ms is not None and not source.stale
-    )
-    return min(deadlines, default=None)
+    ]
+    return min(times) + window if times else None
 
 
 def _mark_sources(latch: _Latch, now_ms: int) -> bool:

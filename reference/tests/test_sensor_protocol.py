@@ -40,3 +40,14 @@ def test_no_value_in_a_message_is_met_with_silence_or_spoils_a_restart(mode, pay
             _, answered, restarted = run(steps, {})
             assert answered["sends"]
             assert restarted == {"sends": []}
+
+
+def test_messages_share_the_entry_of_a_source_until_it_reports_again():
+    readings = [("a", 1), ("b", 0.0), ("b", -0.0)]
+    steps = [
+        {"op": "configure", "config": {"emit_on_change": False}},
+        *({"op": "input", "msg": {"topic": topic, "payload": value}} for topic, value in readings),
+    ]
+    before, after = (result["sends"][0][3]["sources"] for result in run(steps, {})[-2:])
+    assert before["a"] is after["a"]
+    assert [repr(each["b"]["value"]) for each in (before, after)] == ["0.0", "-0.0"]

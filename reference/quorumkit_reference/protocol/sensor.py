@@ -52,6 +52,7 @@ class _Scenario:
         self._store = MemoryStore()
         self._clock = ManualClock(start_ms=_START_MS)
         self._node = Node(self._config, self._clock)
+        self._listing = _Listing()
         return {"sends": []}
 
     def input(self, step: Step) -> Result:
@@ -69,7 +70,11 @@ class _Scenario:
         return self._result(self._node.poll())
 
     def _result(self, events: list[Event]) -> Result:
-        return {"sends": [_send(event, self._config.mode) for event in events]}
+        sends = []
+        for event in events:
+            sources = self._listing.of(event.status.sources)
+            sends.append(_send(event, _message(event, sources, self._config.mode)))
+        return {"sends": sends}
 
 
 def _config(settings: dict[str, Any]) -> Config:
@@ -83,15 +88,15 @@ def _config(settings: dict[str, Any]) -> Config:
     return msgspec.convert(settings | rules, Config)
 
 
-def _send(event: Event, mode: Mode) -> list[dict[str, Any] | None]:
+def _send(event: Event, message: dict[str, Any]) -> list[dict[str, Any] | None]:
     """One send: the event's message on each output that carries it, and null elsewhere (SEN-1)."""
     send: list[dict[str, Any] | None] = [None, None, None, None]
     for output in event.outputs():
-        send[output - 1] = _message(event, mode)
+        send[output - 1] = message
     return send
 
 
-def _message(event: Event, mode: Mode) -> dict[str, Any]:
+def _message(event: Event, sources: dict[str, Any], mode: Mode) -> dict[str, Any]:
     """The copied message, with the envelope and the event's detail (SEN-3 to SEN-5)."""
     status = event.status
     message = {
@@ -103,24 +108,24 @@ def _message(event: Event, mode: Mode) -> dict[str, Any]:
         "quorum": status.quorum,
         "freshCount": status.fresh_count,
         "sourceCount": len(status.sources),
-        "sources": {source.topic: _source(source) for source in status.sources},
+        "sources": sources,
         "disabled": status.disabled,
         "ignored": event.ignored,
         "source": "external" if event.external else "internal",
     }
     if event.kind in _DETAIL_KEYS:
         message[_DETAIL_KEYS[event.kind]] = _detail(event, mode)
-    elif event.kind is EventKind.READING and event.ignored:
+    elif event.ignored and event.kind is EventKind.READING:
         message["rejectedValue"] = event.rejected
     return message
 
 
 def _detail(event: Event, mode: Mode) -> object:
+    if isinstance(event.detail, str):  # The usual case, for which a class pattern is slow.
+        return str(event.detail)
     match event.detail:
         case None:
             return event.rejected
-        case str(text):
-            return str(text)
         case tuple(topics):
             return list(topics)
         case Rule(RuleName.AT_LEAST_N, n):
@@ -130,6 +135,25 @@ def _detail(event: Event, mode: Mode) -> object:
     if mode is Mode.BOOLEAN and event.kind is not EventKind.STALE_SET:
         return {"fraction": event.detail}
     return event.detail
+
+
+class _Listing:
+    """Builds `sources`. Every message lists every source, so they share what has not changed."""
+
+    def __init__(self) -> None:
+        self._sources: tuple[Source, ...] = ()
+        self._entries: dict[str, Any] = {}
+
+    def of(self, sources: tuple[Source, ...]) -> dict[str, Any]:
+        if sources is not self._sources:
+            entries, earlier = self._entries, iter(self._sources)
+            # An equal source will not do: 0.0 equals -0.0, but is written differently.
+            self._entries = {
+                each.topic: entries[each.topic] if each is next(earlier, None) else _source(each)
+                for each in sources
+            }
+            self._sources = sources
+        return self._entries
 
 
 def _source(source: Source) -> dict[str, Any]:
@@ -143,7 +167,7 @@ def _source(source: Source) -> dict[str, Any]:
     }
 
 
-@lru_cache  # Every message lists every source, and most have not been seen again since.
+@lru_cache  # Formatting is slow, and readings that arrive together share a time.
 def _timestamp(unix_ms: int) -> str:
     seconds, ms = divmod(unix_ms, 1000)
     return time.strftime(f"%Y-%m-%dT%H:%M:%S.{ms:03}Z", time.gmtime(seconds))
