@@ -39,5 +39,5 @@ def test_the_largest_integer_is_written_as_its_double():
 
 
 def test_a_lone_surrogate_is_refused():
-    with pytest.raises(ValueError, match="position 12: surrogate"):
+    with pytest.raises(ValueError, match="surrogates not allowed"):
         canonical_record({"b": "\ud800", "a": 1})

@@ -49,7 +49,7 @@ def test_a_crash_is_told_apart(cases):
 
 def test_an_endless_loop_is_told_apart(cases, monkeypatch):
     monkeypatch.setattr(killing, "SECONDS", 0.2)
-    endless = mutant("_check_proposal(proposal)", "while True: pass")
+    endless = mutant("counts = _count(votes)", "while True: pass")
     assert first_kill(endless, cases).symptom == "time-out"
 
 
@@ -89,7 +89,7 @@ def test_a_mutant_meets_only_the_cases_that_reach_it(cases):
 def test_a_mutant_that_breaks_most_things_is_no_witness(cases):
     name = first_kill(EXPIRES_EARLY, cases).check
     check = next(check for case in cases for check in case.checks if check.name == name)
-    broken = mutant("_check_proposal(proposal)", "return 'nonsense'")
+    broken = mutant("counts = _count(votes)", "return 'nonsense'")
     assert Suspects([], [broken], cases).witness(check, cases) is None
     found = Suspects([], [broken, EXPIRES_EARLY], cases).witness(check, cases)
     assert found == ("mutant", str(EXPIRES_EARLY))
