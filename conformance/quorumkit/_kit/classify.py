@@ -23,9 +23,15 @@ BUILT_IN_NAMES = ("constructor", "toString", "__proto__", "hasOwnProperty", "val
 
 # Wider than what the kit sends, since the specifications leave the list open.
 _RESERVED = frozenset(BUILT_IN_NAMES) | {"prototype", "isPrototypeOf", "toLocaleString", "toJSON"}
-_SIGNS_OF_A_BUILT_IN_NAME = (b"__", *(name.encode() for name in _RESERVED))
+_SIGNS_OF_A_BUILT_IN_NAME = [
+    (min(sign), sign)
+    for sign in (b"__", *(name.encode() for name in _RESERVED if "__" not in name))
+]
+"""Each with its lowest byte, which is mostly a capital: rare, and much quicker to search for."""
+_FLOAT64, _UINT64, _INT64 = 0xCB, 0xCF, 0xD3
+"""In MessagePack, one of these bytes begins each float and each integer of over 32 bits."""
 _PLACE = re.compile(r"(.*) - at `\$([^`]*)`", re.DOTALL)
-_encode = msgspec.json.Encoder().encode
+_pack = msgspec.msgpack.Encoder().encode
 
 
 def is_built_in_name(value: object) -> bool:
@@ -69,14 +75,14 @@ class Classifier:
 
     def __call__(self, steps: Steps, choices: Choices) -> Scope:
         try:
-            encoded = _encode(steps)
+            packed = _packed(steps)
             typed = msgspec.convert({"steps": steps}, self._scenario_type).steps
         except (msgspec.ValidationError, UnicodeEncodeError):
             self._refuse_first_mistyped(steps)
         scenario = TypedScenario(steps, typed, choices)
-        scenario.may_have_built_in_name = any(map(encoded.__contains__, _SIGNS_OF_A_BUILT_IN_NAME))
+        scenario.may_have_built_in_name = _may_have_built_in_name(packed)
         try:
-            self._check_what_types_cannot(scenario)
+            self._check_what_types_cannot(scenario, _may_have_unportable_number(packed))
             self._rules(scenario)
         except Unspecified as error:
             raise Unspecified(scenario.index, error.reason) from None
@@ -102,7 +108,7 @@ class Classifier:
             for op, fields in self._operations.fields.items()
         }
 
-    def _check_what_types_cannot(self, scenario: TypedScenario) -> None:
+    def _check_what_types_cannot(self, scenario: TypedScenario, checks_numbers: bool) -> None:
         steps = scenario.steps
         ops = [step["op"] for step in steps]
         if self._openers:
@@ -110,11 +116,13 @@ class Classifier:
         for op in dict.fromkeys(ops):
             features, optional, loose = self._remaining[op]
             scenario.features.update(features)
-            alike = [step for step in steps if step["op"] == op] if optional or loose else []
+            if not (optional or (loose and checks_numbers)):
+                continue
+            alike = [step for step in steps if step["op"] == op]
             for field in optional:
                 if field.values_in(alike):
                     scenario.features.add(field.notes["feature"])
-            for field in loose:
+            for field in loose if checks_numbers else ():
                 if not _is_portable(field, alike):
                     scenario.index = next(
                         index
@@ -145,7 +153,7 @@ class Classifier:
             if misspelt := misspelling(step, self._operations):
                 raise Unspecified(index, misspelt[1])
             try:
-                _encode(step)
+                _packed(step)
                 msgspec.convert(step, self._operations.classes[step["op"]])
             except UnicodeEncodeError:
                 raise Unspecified(index, "text has a lone surrogate") from None
@@ -171,6 +179,25 @@ def classifier(operations: StepTypes) -> Callable[[Callable[[TypedScenario], Non
 
 def _name(path: Sequence[str]) -> str:
     return next((key for key in reversed(path) if key != EACH), "op")
+
+
+def _packed(value: Steps | Step) -> bytes:
+    """Bytes to search, which is quicker than a walk. A lone surrogate is a `UnicodeEncodeError`."""
+    try:
+        return _pack(value)
+    except OverflowError:  # MessagePack has no integer of more than 64 bits.
+        return bytes([_UINT64]) + msgspec.json.encode(value)
+
+
+def _may_have_built_in_name(packed: bytes) -> bool:
+    for byte, sign in _SIGNS_OF_A_BUILT_IN_NAME:
+        if byte in packed and packed.find(sign) >= 0:
+            return True
+    return False
+
+
+def _may_have_unportable_number(packed: bytes) -> bool:
+    return _FLOAT64 in packed or _UINT64 in packed or _INT64 in packed
 
 
 def _is_portable(field: Field, steps: Steps) -> bool:

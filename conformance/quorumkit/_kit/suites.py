@@ -72,9 +72,10 @@ class Suite(Struct, frozen=True):
     def scope(self, steps: Steps, choices: Choices) -> Scope:
         """Raises `Unspecified` for a scenario that no check may depend on."""
         # A classifier of typed steps checks the names of operations and fields by itself.
-        for index, step in enumerate(() if type(self.profile.classify) is Classifier else steps):
-            if misspelt := misspelling(step, self.profile.operations):
-                raise Unspecified(index, misspelt[1])
+        if type(self.profile.classify) is not Classifier:
+            for index, step in enumerate(steps):
+                if misspelt := misspelling(step, self.profile.operations):
+                    raise Unspecified(index, misspelt[1])
         return self.profile.classify(steps, choices)
 
     def expected_results(self, steps: Steps, features: frozenset[str], choices: Choices) -> Results:

@@ -18,7 +18,6 @@ from quorumkit.plugin import (
     is_built_in_name,
     is_integer,
     is_of_type,
-    parts_of,
     unspecified,
 )
 from quorumkit.profiles.assent.steps import (
@@ -52,20 +51,20 @@ def classify(scenario: TypedScenario) -> None:
     for step, (terms, clock) in zip(scenario, timeline(scenario.steps), strict=True):
         if scenario.index and not is_open:
             unspecified("no step may follow an `open` or `adopt` that must be refused")
-        match step:
-            case Respond():
-                _check_state(step.state, scenario)
-                claim = step.on_behalf_of
-                if claim is not UNSET and not set(claim.scope) <= set(item_ids(terms)):
-                    unspecified("the answer's scope names an unknown item")
-            case Open():
-                is_open = _check_terms(step.terms, scenario)
-            case Adopt():
-                is_open = _check_record(step.record, scenario)
-            case Amend():
-                _check_identifiers(item_ids({"items": step.items}))
-                _check_integers([step.items, step.expires])
-        if is_open and max(clock, terms["version"]) > _LARGEST:
+        # Comparing types is several times as quick as `match`.
+        if type(step) is Respond:
+            _check_state(step.state, scenario)
+            claim = step.on_behalf_of
+            if claim is not UNSET and not set(claim.scope) <= set(item_ids(terms)):
+                unspecified("the answer's scope names an unknown item")
+        elif type(step) is Open:
+            is_open = _check_terms(step.terms, scenario)
+        elif type(step) is Adopt:
+            is_open = _check_record(step.record, scenario)
+        elif type(step) is Amend:
+            _check_identifiers(item_ids({"items": step.items}))
+            _check_integers([step.items, step.expires])
+        if is_open and (clock > _LARGEST or terms["version"] > _LARGEST):
             unspecified("the clock or version reaches 2^53")
 
 
@@ -97,8 +96,12 @@ def _check_identifiers(names: list[Any]) -> None:
 
 
 def _check_integers(value: Any) -> None:
-    if any(type(part) is int and abs(part) > _LARGEST for _, part in parts_of([value])):
-        unspecified("an integer reaches 2^53")
+    parts = [value]
+    for part in parts:  # The list grows as objects and lists are opened.
+        if type(part) is int and abs(part) > _LARGEST:
+            unspecified("an integer reaches 2^53")
+        if isinstance(part, (dict, list)):
+            parts += part.values() if isinstance(part, dict) else part
 
 
 def _check_state(state: Any, scenario: TypedScenario) -> None:
@@ -232,9 +235,12 @@ def digest_of(terms: Any) -> str | None:
 
 
 @lru_cache(maxsize=64)
-def _digest_of_json(terms: bytes) -> str:
-    # Canonical JSON is slow to write, and many scenarios in a row have the same terms.
-    return "sha256:" + hashlib.sha256(rfc8785.dumps(msgspec.json.decode(terms))).hexdigest()
+def _digest_of_json(encoded: bytes) -> str:
+    terms = msgspec.json.decode(encoded)
+    # `rfc8785` is slow. With ASCII keys and safe integers alone, sorted JSON is the same bytes.
+    is_plain = is_of_type(terms, Terms) and b"%d" % (_LARGEST + 1) not in encoded
+    canonical = msgspec.json.encode(terms, order="sorted") if is_plain else rfc8785.dumps(terms)
+    return "sha256:" + hashlib.sha256(canonical).hexdigest()
 
 
 def digests(steps: Steps) -> Iterator[dict[str, str]]:

@@ -35,28 +35,32 @@ def classify(scenario: TypedScenario) -> None:
     total = 0
     asked: set[str] = set()
     for step in scenario:
-        match step:
-            case Init():
-                weights = {member.voter: int(member.weight) for member in step.members}
-                total = sum(weights.values())
-                _check_init(step, len(weights), scenario)
-            case Propose():
-                if step.id in asked:
-                    unspecified("an `id` is proposed only once, even if it was refused")
-                asked.add(step.id)
-            case Vote():
-                weights.setdefault(step.voter, 0)
-                if step.vote == "veto" and history.sitting.body.veto is None:
-                    unspecified("a `veto` vote needs a `veto` in `init`")
-            case Reweigh():
-                total += int(step.weight) - weights.get(step.voter, 0)
-                weights[step.voter] = int(step.weight)
-            case SetQuorum() if history.sitting.body.quorum_weight is not None:
-                unspecified("`set_quorum` does not go with a `quorum_weight`")
-        _check_width(total, scenario)
-        if reason := history.why_unspecified(scenario.steps[scenario.index]):
+        # Comparing types is several times as quick as `match`.
+        if type(step) is Vote:
+            weights.setdefault(step.voter, 0)
+            if step.vote == "veto" and history.sitting.body.veto is None:
+                unspecified("a `veto` vote needs a `veto` in `init`")
+        elif type(step) is Propose:
+            if step.id in asked:
+                unspecified("an `id` is proposed only once, even if it was refused")
+            asked.add(step.id)
+        elif type(step) is Init:
+            weights = {member.voter: int(member.weight) for member in step.members}
+            total = sum(weights.values())
+            _check_init(step, len(weights), scenario)
+            _check_width(total, scenario)
+        elif type(step) is Reweigh:
+            total += int(step.weight) - weights.get(step.voter, 0)
+            weights[step.voter] = int(step.weight)
+            _check_width(total, scenario)
+        elif type(step) is SetQuorum and history.sitting.body.quorum_weight is not None:
+            unspecified("`set_quorum` does not go with a `quorum_weight`")
+        written = scenario.steps[scenario.index]
+        if reason := history.why_unspecified(written):
             unspecified(reason)
-        history.add(scenario.steps[scenario.index])
+        if step.READS_ONLY:
+            continue
+        history.add(written)
         if len(weights) > MOST_NAMES or len(asked) > MOST_NAMES:
             unspecified(f"a scenario names at most {MOST_NAMES} voters and {MOST_NAMES} motions")
         if history.sitting.now >= END_OF_TIME:
@@ -92,7 +96,8 @@ class History:
 
     def add(self, *steps: Step) -> None:
         self.steps += steps
-        for step, result in zip(steps, self.sitting.run(list(steps)), strict=True):
+        for step in steps:
+            [result] = self.sitting.run([step])
             if step["op"] == "propose" and "error" not in result:
                 self.motions[step["id"]] = self.sitting.body.deadline(step["id"])
 

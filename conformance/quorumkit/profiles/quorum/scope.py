@@ -33,31 +33,31 @@ def classify(scenario: TypedScenario) -> None:
     for step in scenario:
         if not is_voting and not isinstance(step, _AFTER_VOTING):
             unspecified("only `audit_` operations and `restart` may follow `tamper` or `restart`")
-        match step:
-            case Vote():
-                if type(step.vote) is not bool:
-                    scenario.features.add("validation")
-            case Propose():
-                if step.id in proposals:
-                    scenario.features.add("validation")
-                has_electorate = roster or scenario.choices["electorate"] == "live"
-                if has_electorate and step.strategy in STRATEGIES:
-                    proposals.add(step.id)
-            case Init():
-                roster = set(step.members)
-                if len(roster) < len(step.members):
-                    unspecified("`members` must be distinct")
-            case Join():
-                roster.add(step.member)
-            case Leave():
-                roster.discard(step.member)
-            case AuditList() if is_edited:
-                unspecified("what `audit_list` shows for an edited record is unspecified")
-            case Tamper():
-                _check_tamper(step, scenario.steps[: scenario.index], scenario.choices)
-                is_voting, is_edited = False, step.edit != "drop-record"
-            case Restart():
-                is_voting = False
+        # Comparing types is several times as quick as `match`.
+        if type(step) is Vote:
+            if type(step.vote) is not bool:
+                scenario.features.add("validation")
+        elif type(step) is Propose:
+            if step.id in proposals:
+                scenario.features.add("validation")
+            has_electorate = roster or scenario.choices["electorate"] == "live"
+            if has_electorate and step.strategy in STRATEGIES:
+                proposals.add(step.id)
+        elif type(step) is Init:
+            roster = set(step.members)
+            if len(roster) < len(step.members):
+                unspecified("`members` must be distinct")
+        elif type(step) is Join:
+            roster.add(step.member)
+        elif type(step) is Leave:
+            roster.discard(step.member)
+        elif type(step) is AuditList and is_edited:
+            unspecified("what `audit_list` shows for an edited record is unspecified")
+        elif type(step) is Tamper:
+            _check_tamper(step, scenario.steps[: scenario.index], scenario.choices)
+            is_voting, is_edited = False, step.edit != "drop-record"
+        elif type(step) is Restart:
+            is_voting = False
         if len(roster) > LARGEST_ROSTER:
             unspecified(f"a roster holds at most {LARGEST_ROSTER} members")
 
@@ -76,8 +76,12 @@ def voters_on_record(steps: Steps, choices: Choices, proposal: str) -> list[str]
     """The voters in the proposal's audit record after these steps, or none if it is undecided."""
     probed: Steps = []
     for step in steps:
-        # A leave withdraws a vote only if the proposal is pending just before it.
-        probed += [status(proposal), step] if step["op"] == "leave" else [step]
+        if step["op"] == "leave":
+            # A leave withdraws a vote only if the proposal is pending just before it.
+            probed += [status(proposal), step]
+        elif not OPERATIONS.classes[step["op"]].READS_ONLY:
+            # With no `audit_` step, the reference need not sign its records.
+            probed.append(step)
     voters: dict[str, None] = {}
     probed.append(status(proposal))
     for step, result in zip(probed, run(probed, choices), strict=True):

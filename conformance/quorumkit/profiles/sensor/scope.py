@@ -4,7 +4,9 @@ import math
 import re
 from collections.abc import Collection, Iterable, Sequence
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from quorumkit.plugin import (
     Step,
@@ -39,17 +41,17 @@ _MOST_TIMER_EVENTS = 5000
 @classifier(OPERATIONS)
 def classify(scenario: TypedScenario) -> None:
     for step in scenario:
-        match step:
-            case Configure():
-                _check_config(step.config, scenario)
-                node = _Timeline(step.config)
-                messages = _Messages(node, scenario)
-            case Input():
-                messages.take(step.msg)
-            case Advance():
-                node.advance(step.ms)
-            case Restart():
-                node.restart(step.downtime_ms)
+        # Comparing types is several times as quick as `match`.
+        if type(step) is Configure:
+            _check_config(step.config, scenario)
+            node = _Timeline(step.config)
+            messages = _Messages(node, scenario)
+        elif type(step) is Input:
+            messages.take(step.msg)
+        elif type(step) is Advance:
+            node.advance(step.ms)
+        elif type(step) is Restart:
+            node.restart(step.downtime_ms)
 
 
 def kind_of(step: Step) -> str:
@@ -180,11 +182,6 @@ def _given(msg: dict[str, Any], key: str) -> Any:
     return msg[key]
 
 
-class _Reading(NamedTuple):
-    value: float
-    at: int
-
-
 class _Timeline:
     """Follows a node's sources, clock and thresholds.
 
@@ -200,7 +197,7 @@ class _Timeline:
 
     def _start(self) -> None:
         self._started = self._now
-        self._readings: dict[str, _Reading] = {}
+        self.reset()
         self._window: int = self.config.stale_ms
         self._trigger: float | None = None if self.boolean else self.config.trigger
         self._release: float | None = None if self.boolean else self.config.release
@@ -209,19 +206,30 @@ class _Timeline:
 
     def read(self, topic: str, value: float) -> None:
         may_be_quiet = self.config.emit_on_change and not self.boolean
-        known = self._readings.get(topic)
-        before = self._mean() if may_be_quiet and known and not self._is_stale(known) else None
-        self._readings[topic] = _Reading(value, self._now)
+        before = self._mean() if may_be_quiet and topic in self._fresh else None
+        self._readings[topic] = value, self._now
+        self._fresh[topic] = value
+        if not _is_round(value):
+            self._were_all_round = False
+        if self.boolean and _is_whole_as_given(topic):
+            self._has_whole_topic = True
         mean = self.evaluate()
         if mean and before:
             _check_change(mean, before)
 
     def remove(self, topic: str) -> None:
         self._readings.pop(topic, None)
+        self._fresh.pop(topic, None)
         self.evaluate()
 
     def reset(self) -> None:
-        self._readings = {}
+        self._readings: dict[str, tuple[float, int]] = {}
+        """Each source's last value, and when it came."""
+        self._fresh: dict[str, float] = {}
+        """The values of those that are not stale."""
+        self._were_all_round = True
+        self._has_whole_topic = False
+        """In boolean mode, whether one was read whose place in the minority could show."""
 
     def set_threshold(self, command: str, value: float | None) -> None:
         """In boolean mode the value is a fraction, or `None` for a rule with a name."""
@@ -231,9 +239,10 @@ class _Timeline:
             self.evaluate()
 
     def set_window(self, window: int) -> None:
-        before = set(self._stale())
+        before = self._fresh
         self._window = window
-        if changed := before.symmetric_difference(self._stale()):
+        self._refresh()
+        if changed := before.keys() ^ self._fresh.keys():
             _check_order(list(changed))
             self.evaluate()
 
@@ -249,7 +258,8 @@ class _Timeline:
             if period and (instant - self._started) % period == 0:
                 unspecified("a heartbeat falls at the instant that a source turns stale")
             _check_order(topics)
-            self._now = instant
+            for topic in topics:
+                del self._fresh[topic]
             self.evaluate()
         self._now = end
 
@@ -260,11 +270,12 @@ class _Timeline:
         elif not self._readings:
             unspecified("a restart with `persist` while no source is seen")
         else:
-            _check_order(self._stale())
+            self._refresh()
+            _check_order([topic for topic in self._readings if topic not in self._fresh])
             self._mean()
 
     def evaluate(self) -> "_Mean | None":
-        if self.boolean:
+        if self._has_whole_topic:
             _check_order(self._minority())
         if mean := self._mean():
             _check_thresholds(mean, (self._trigger, self._release))
@@ -282,27 +293,24 @@ class _Timeline:
 
     def _due_by(self, end: int) -> dict[int, list[str]]:
         due: dict[int, list[str]] = {}
-        for topic, reading in self._readings.items():
-            if self._window and self._now < reading.at + self._window <= end:
-                due.setdefault(reading.at + self._window, []).append(topic)
+        for topic, (_, at) in self._readings.items() if self._window else ():
+            if self._now < at + self._window <= end:
+                due.setdefault(at + self._window, []).append(topic)
         return due
 
-    def _is_stale(self, reading: _Reading) -> bool:
-        return 0 < self._window <= self._now - reading.at
-
-    def _stale(self) -> list[str]:
-        return [topic for topic, reading in self._readings.items() if self._is_stale(reading)]
-
-    def _fresh(self) -> dict[str, float]:
-        readings = self._readings.items()
-        return {topic: reading.value for topic, reading in readings if not self._is_stale(reading)}
+    def _refresh(self) -> None:
+        self._fresh = {
+            topic: value
+            for topic, (value, at) in self._readings.items()
+            if not 0 < self._window <= self._now - at
+        }
 
     def _mean(self) -> "_Mean | None":
         aggregation = "mean" if self.boolean else self.config.aggregation
-        return _mean_in(aggregation, list(self._fresh().values()))
+        return _mean_in(aggregation, self._fresh.values(), known_round=self._were_all_round)
 
     def _minority(self) -> list[str]:
-        fresh = self._fresh()
+        fresh = self._fresh
         lead = 2 * sum(fresh.values()) - len(fresh)
         return [topic for topic, value in fresh.items() if lead and value != (lead > 0)]
 
@@ -319,7 +327,7 @@ _EPSILON = 2.0**-52
 _LARGEST_SUMMAND = 1e300
 
 
-class _Mean(NamedTuple):
+class _Mean(Struct, frozen=True):
     value: float
     exact: bool
     """Whether every implementation computes exactly this number."""
@@ -330,7 +338,7 @@ def _is_round(value: float) -> bool:
     return abs(value) < 2**30 and value * 1024 % 1 == 0
 
 
-def _mean_in(aggregation: str, values: Sequence[float]) -> _Mean | None:
+def _mean_in(aggregation: str, values: Collection[float], *, known_round: bool) -> _Mean | None:
     """The aggregate, if it is a mean. One that is picked from the values needs no arithmetic."""
     count = len(values)
     if not count or aggregation in ("min", "max") or (aggregation == "median" and count % 2):
@@ -340,7 +348,7 @@ def _mean_in(aggregation: str, values: Sequence[float]) -> _Mean | None:
         summed = sorted(values)[count // 2 - 1 : count // 2 + 1]
     elif aggregation == "trimmedmean" and count >= 3:
         summed = sorted(values)[1:-1]
-    if all(map(_is_round, values)):
+    if known_round or all(map(_is_round, values)):
         return _Mean(sum(summed) / len(summed), exact=True)
     largest = max(map(abs, values))
     if largest > _LARGEST_SUMMAND:
@@ -358,7 +366,7 @@ def _check_thresholds(mean: _Mean, thresholds: Iterable[float | None]) -> None:
 
 
 def _check_change(mean: _Mean, before: _Mean) -> None:
-    if _turns_on_rounding(mean, *before):
+    if _turns_on_rounding(mean, before.value, before.exact):
         unspecified("the aggregate is within rounding of the one before it")
 
 
@@ -377,6 +385,7 @@ _SPACE = " \t\n\r"
 _DISPUTED_SPACE = re.compile(
     "[\x00-\x20\x85\xa0\u1680\u180e\u2000-\u200b\u2028\u2029\u202f\u205f\u3000\ufeff]"
 )
+_ONLY_SPACE = re.compile(f"{_DISPUTED_SPACE.pattern}*")
 # Languages agree on the lower case of ASCII, Latin-1 and Russian letters.
 _AGREED_LOWER = {code: chr(code).lower() for code in (*range(0x41, 0xDF), *range(0x400, 0x430))}
 _NUMBER = re.compile(r"[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?")
@@ -393,7 +402,7 @@ def _trimmed(text: str) -> str:
 
 
 def _is_blank(text: str) -> bool:
-    return not _DISPUTED_SPACE.sub("", text) and not _trimmed(text)
+    return bool(_ONLY_SPACE.fullmatch(text)) and not _trimmed(text)
 
 
 def _word_among(text: str, words: Collection[str]) -> str | None:
