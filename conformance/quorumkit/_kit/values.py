@@ -1,6 +1,6 @@
 """The JSON values that pass between the kit and an adapter."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum
 from typing import Any, Final, TypeAlias, TypeGuard, TypeVar
 
@@ -30,17 +30,21 @@ ABSENT: Final = _Absent.ABSENT
 
 def replaced(value: Any, texts: Mapping[str, Any]) -> Any:
     """A copy in which each text that is a key of `texts` has become its value there."""
-    if type(value) is str:
-        return texts.get(value, value)
-    # Most parts are text, and a call for each would take most of the time.
+    copy: Any
+    parts: Iterable[tuple[Any, Any]]
     if isinstance(value, dict):
-        return {
-            key: texts.get(part, part) if type(part) is str else replaced(part, texts)
-            for key, part in value.items()
-        }
-    if type(value) is list:
-        return [texts.get(e, e) if type(e) is str else replaced(e, texts) for e in value]
-    return value
+        copy, parts = {**value}, value.items()
+    elif type(value) is list:
+        copy, parts = [*value], enumerate(value)
+    else:
+        return texts.get(value, value) if type(value) is str else value
+    for key, part in parts:
+        # Most parts are text that stays, and a call for each would take most of the time.
+        if type(part) is not str:
+            copy[key] = replaced(part, texts)
+        elif part in texts:
+            copy[key] = texts[part]
+    return copy
 
 
 def parts_of(value: Any, path: JsonPath = ()) -> Iterator[tuple[JsonPath, Any]]:

@@ -5,13 +5,15 @@ had the other value. That is a wrong answer only where the other value has anoth
 """
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from random import Random
 from typing import Any
 
+from msgspec import Struct
+
 from quorumkit._kit.disguises.leaves import Leaf, Place, with_values
 from quorumkit._kit.disguises.originals import Original, Originals
+from quorumkit._kit.disguises.variety import numbering
 from quorumkit._kit.values import Steps
 
 _ROOM = 3_500_000
@@ -22,8 +24,7 @@ _TRIES_OF_A_CHANGE = 10
 """Of one field, in steps with one outcome. After these, the effort goes to rarer ones."""
 
 
-@dataclass(frozen=True, eq=False)
-class Contrast:
+class Contrast(Struct, frozen=True, eq=False):
     original: Original
     twin: Steps
     """The original with one value changed, or one step left out."""
@@ -56,22 +57,19 @@ class Contrast:
 def contrasts_in(originals: Originals) -> dict[Original, list[Contrast]]:
     """Those of some small originals, which vary as much as they can. No seed affects them."""
     random, room = Random(0), _ROOM
-    covered: set[Hashable] = set()
-    first = []
-    for original in originals.all.in_turn(random, covered):
-        if original.cost <= _COSTLIEST_ORIGINAL:
-            covered.update(original.traits)
-            first.append(original)
+    first = dict.fromkeys(originals.all.cover(random, _COSTLIEST_ORIGINAL))
     small = [each for each in originals.all.items if each.cost <= _COSTLIEST_ORIGINAL]
     values = _values_by_place(first)
     found: dict[Original, list[Contrast]] = {}
     tried: Counter[Hashable] = Counter()
-    for original in dict.fromkeys(first + random.sample(small, len(small))):
+    number_of = numbering()
+    for original in dict.fromkeys([*first, *random.sample(small, len(small))]):
         is_first = original in first
+        traits = [number_of(tuple(original.traits_at(n))) for n in range(len(original.steps))]
         for changed, leaf, other in _changes(original, values, random):
-            situation = leaf and leaf.place, other == _STRANGER, *original.traits_at(changed)
-            tried[situation] += 1
-            if is_first or tried[situation] <= _TRIES_OF_A_CHANGE:
+            situation = leaf and leaf.place, other == _STRANGER, traits[changed]
+            tries = tried[situation] = tried[situation] + 1
+            if is_first or tries <= _TRIES_OF_A_CHANGE:
                 room -= original.cost
                 if contrast := _contrast(originals, original, changed, leaf, other):
                     found.setdefault(original, []).append(contrast)
@@ -88,9 +86,10 @@ def _contrast(
     twin = (
         with_values(steps, {leaf.path: other}) if leaf else steps[:changed] + steps[changed + 1 :]
     )
-    if len(twin := originals.specified_start(twin)) <= changed:
+    theirs = originals.specified_results(twin, more_than=changed)
+    if not theirs:
         return None
-    theirs = originals.results(twin)
+    twin = twin[: len(theirs)]
     theirs[changed:changed] = [] if leaf else [ours[changed]]
     differing = [index for index, (a, b) in enumerate(zip(ours, theirs, strict=False)) if a != b]
     if not differing:
@@ -137,7 +136,7 @@ def _others(leaf: Leaf, original: Original, values: Mapping[Place, list[Any]]) -
     return [not leaf.value] if type(leaf.value) is bool else values.get(leaf.place, ())
 
 
-def _values_by_place(originals: Sequence[Original]) -> Mapping[Place, list[Any]]:
+def _values_by_place(originals: Iterable[Original]) -> Mapping[Place, list[Any]]:
     """What these have at each place, in steps that are not refused."""
     seen: dict[Place, list[Any]] = {}
     for original in originals:

@@ -1,6 +1,7 @@
 """The ways to make a scenario larger: copies of one identifier's part in it, or of some steps."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple, TypeAlias
 
@@ -9,15 +10,18 @@ from quorumkit._kit.disguises.originals import Original
 from quorumkit._kit.values import Step, Steps, part_at, replaced
 
 
-def _bystanders(count: int) -> list[str]:
-    return [f"other-{number}" for number in range(1, count + 1)]
+@lru_cache(maxsize=16)
+def _bystanders(count: int) -> Sequence[str]:
+    return tuple(f"other-{number}" for number in range(1, count + 1))
 
 
 def _mentions(value: Any, name: str) -> bool:
     """Whether it is the identifier, or an object that has it outside any list."""
-    if isinstance(value, dict):
-        return any(_mentions(part, name) for part in value.values())
-    return type(value) is str and value == name
+    parts = [value]
+    for part in parts:  # The list grows as objects are opened.
+        if isinstance(part, dict):
+            parts += part.values()
+    return name in parts
 
 
 def with_onlookers(steps: Steps, leaf: Leaf, count: int, *, goes_first: bool = False) -> Steps:
@@ -92,7 +96,10 @@ class Crowd(NamedTuple):
 
     def _with_longer_lists(self, value: Any, names: Sequence[str]) -> Any:
         if isinstance(value, dict):
-            return {key: self._with_longer_lists(part, names) for key, part in value.items()}
+            return {
+                key: part if type(part) is str else self._with_longer_lists(part, names)
+                for key, part in value.items()
+            }
         if type(value) is not list:
             return value
         longer = []

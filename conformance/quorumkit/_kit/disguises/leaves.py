@@ -1,16 +1,19 @@
 """Finds what each value in a scenario is, by the typed steps."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, NamedTuple, TypeAlias
+from functools import lru_cache
+from typing import Any, TypeAlias
 
-from quorumkit._kit.steps import EACH, Field, StepTypes
-from quorumkit._kit.values import JsonPath, Steps
+from msgspec import Struct
+
+from quorumkit._kit.steps import EACH, Field, Role, StepTypes
+from quorumkit._kit.values import JsonPath, Steps, with_part
 
 Place: TypeAlias = tuple[str, ...]
 """A path into a step, with `*` for each index. It is the same in every operation that has it."""
 
 
-class Leaf(NamedTuple):
+class Leaf(Struct, frozen=True, eq=False):
     """One value that is neither a list nor an object."""
 
     path: JsonPath
@@ -18,18 +21,9 @@ class Leaf(NamedTuple):
     place: Place
     value: Any
     field: Field | None
-
-    @property
-    def step(self) -> int:
-        return int(self.path[0])
-
-    @property
-    def role(self) -> str | None:
-        return self.field and self.field.role
-
-    @property
-    def is_name(self) -> bool:
-        return self.role == "identifier" and type(self.value) is str and bool(self.value.strip())
+    step: int
+    role: Role | None
+    is_name: bool
 
     @property
     def is_text(self) -> bool:
@@ -50,7 +44,7 @@ class Leaves:
 
     def __init__(self, operations: StepTypes) -> None:
         self._operations = operations
-        self._fields: dict[tuple[str, Place], Field | None] = {}
+        self._declared = lru_cache(maxsize=1024)(self._declaration)
 
     def of(self, steps: Steps) -> list[Leaf]:
         found = []
@@ -59,21 +53,20 @@ class Leaves:
             parts = [((index, key), (key,), part) for key, part in step.items() if key != "op"]
             for path, place, part in parts:  # The list grows as objects and lists are opened.
                 if isinstance(part, dict):
-                    parts += (((*path, key), (*place, key), each) for key, each in part.items())
+                    parts += [((*path, key), (*place, key), each) for key, each in part.items()]
                 elif type(part) is list:
-                    parts += (((*path, n), (*place, EACH), each) for n, each in enumerate(part))
+                    parts += [((*path, n), (*place, EACH), each) for n, each in enumerate(part)]
                 else:
-                    found.append(Leaf(path, place, part, self._field(step["op"], place)))
+                    field, role = self._declared(step["op"], place)
+                    is_name = role == "identifier" and type(part) is str and bool(part.strip())
+                    found.append(Leaf(path, place, part, field, index, role, is_name))
         return found
 
-    def _field(self, op: str, place: Place) -> Field | None:
-        """The declaration that says most about this place."""
-        if (op, place) not in self._fields:
-            fields = [each for each in self._operations.fields[op] if each.is_at(place)]
-            self._fields[op, place] = max(
-                fields, key=lambda each: (bool(each.role), each.is_measure), default=None
-            )
-        return self._fields[op, place]
+    def _declaration(self, op: str, place: Place) -> tuple[Field | None, Role | None]:
+        """The one that says most about this place, and its role."""
+        fields = [each for each in self._operations.fields[op] if each.is_at(place)]
+        field = max(fields, key=lambda each: (bool(each.role), each.is_measure), default=None)
+        return field, field.role if field else None
 
 
 def casts(leaves: Iterable[Leaf]) -> list[list[str]]:
@@ -101,6 +94,9 @@ def with_values(steps: Steps, changes: Mapping[JsonPath, Any]) -> Steps:
 
 
 def _changed(value: Any, changes: Mapping[JsonPath, Any]) -> Any:
+    if len(changes) == 1:
+        [(path, new)] = changes.items()
+        return with_part(value, path, new)
     if () in changes:
         return changes[()]
     below: dict[str | int, dict[JsonPath, Any]] = {}

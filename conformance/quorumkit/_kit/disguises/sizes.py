@@ -6,9 +6,13 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import cached_property
 from random import Random
 
-from quorumkit._kit.disguises.chances import Aim, Chance, chances_in
+from msgspec import Struct
+
+from quorumkit._kit.disguises.chances import Aim, chances_in
+from quorumkit._kit.disguises.growing import Growth
 from quorumkit._kit.disguises.material import Material
 from quorumkit._kit.disguises.originals import Original, cost_of
+from quorumkit._kit.disguises.variety import numbering
 from quorumkit._kit.values import Steps
 
 _ROOM: Mapping[Aim, Mapping[int, int]] = {
@@ -28,15 +32,18 @@ _MOST_UNSPECIFIED = 2
 _ALWAYS_SAFE = 64
 _MOST_COST = 1_000_000
 """It keeps a request under 1 MB and a reply under 4 MB, within the protocol's limits."""
+_START = 320
+"""How many steps of a long scenario are measured first."""
 
 
-class _Candidate:
-    def __init__(self, material: Material, chance: Chance) -> None:
-        self.chance = chance
+class _Estimate:
+    """What one growth costs. Several chances may have the same growth."""
+
+    def __init__(self, material: Material, growth: Growth) -> None:
+        self.growth = growth
         self._material = material
-        self._trial = chance.growth.grown_by(_TRIAL_SIZE)
-        original = chance.growth.original
-        self.rough_cost = max(cost_of(self._trial, []) - cost_of(original.steps, []), 1)
+        self._trial = growth.grown_by(_TRIAL_SIZE)
+        self.rough_cost = max(cost_of(self._trial, []) - cost_of(growth.original.steps, []), 1)
 
     def cost_at(self, size: int) -> float:
         """An estimate. Results that list every name at every step make it quadratic."""
@@ -49,7 +56,7 @@ class _Candidate:
     @cached_property
     def _costs(self) -> Sequence[int] | None:
         """Of three small growths, if they are specified and add more than refusals."""
-        material, growth = self._material, self.chance.growth
+        material, growth = self._material, self.growth
         trials = [self._trial, *(growth.grown_by(n * _TRIAL_SIZE) for n in (2, 3))]
         if trials[0] == trials[1] or not all(map(material.admits, trials)):
             return None
@@ -64,11 +71,18 @@ class _Candidate:
         return list(map(cost_of, trials, results))
 
 
+class _Candidate(Struct, frozen=True, eq=False):
+    aim: Aim
+    subject: Hashable
+    traits: frozenset[int]
+    estimate: _Estimate
+
+
 def disguises(material: Material, random: Random) -> Iterator[Steps]:
     candidates = _candidates(material, random)
     for aim, rooms in _ROOM.items():
-        covered: set[Hashable] = set()
-        own = [each for each in candidates if each.chance.aim == aim]
+        covered: set[int] = set()
+        own = [each for each in candidates if each.aim == aim]
         for size, room in rooms.items():
             yield from _each_subject_in_turn(material, own, covered, size, room)
 
@@ -81,27 +95,31 @@ def _candidates(material: Material, random: Random) -> list[_Candidate]:
         return math.sqrt(original.cost) / len(kinds) * random.uniform(1, 1.5)
 
     candidates = []
-    seen: Counter[Hashable] = Counter()
+    seen: Counter[int] = Counter()
+    number_of = numbering()
     for original in sorted(material.contrasts, key=poverty):
-        for chance in chances_in(material, original):
-            traits = frozenset((chance.aim, chance.subject, trait) for trait in chance.traits)
+        estimates: dict[Growth, _Estimate] = {}
+        for aim, subject, growth, own in chances_in(material, original):
+            traits = frozenset(number_of((aim, subject, trait)) for trait in own)
             if any(seen[trait] < _CANDIDATES_FOR_A_TRAIT for trait in traits):
                 seen.update(traits)
-                candidates.append(_Candidate(material, chance._replace(traits=traits)))
+                if growth not in estimates:
+                    estimates[growth] = _Estimate(material, growth)
+                candidates.append(_Candidate(aim, subject, traits, estimates[growth]))
     return candidates
 
 
 def _each_subject_in_turn(
     material: Material,
     candidates: Sequence[_Candidate],
-    covered: set[Hashable],
+    covered: set[int],
     size: int,
     room: float,
 ) -> Iterator[Steps]:
     """The subject that has cost least so far goes next, with what shows most for its cost."""
     left: dict[Hashable, list[_Candidate]] = {}
     for each in candidates:
-        left.setdefault(each.chance.subject, []).append(each)
+        left.setdefault(each.subject, []).append(each)
     spent = dict.fromkeys(left, 0.0)
     unspecified: Counter[Hashable] = Counter()
     while left:
@@ -109,23 +127,31 @@ def _each_subject_in_turn(
         left[subject] = [
             each
             for each in left[subject]
-            if each.rough_cost * size / _TRIAL_SIZE <= room and each.chance.traits - covered
+            if each.estimate.rough_cost * size / _TRIAL_SIZE <= room and not each.traits <= covered
         ]
         if not left[subject] or unspecified[subject] == _MOST_UNSPECIFIED:
             del left[subject]
             continue
-        best = max(left[subject], key=lambda c: len(c.chance.traits - covered) ** 2 / c.rough_cost)
+        best = max(
+            left[subject], key=lambda c: len(c.traits - covered) ** 2 / c.estimate.rough_cost
+        )
         left[subject].remove(best)
-        if (cost := best.cost_at(size)) > room:
+        if (cost := best.estimate.cost_at(size)) > room:
             continue
-        steps = best.chance.growth.grown_by(size)
-        # The estimate can be far too low, so a large scenario is measured.
-        if material.admits(steps) and (
-            size <= _ALWAYS_SAFE or cost_of(steps, material.results(steps)) <= _MOST_COST
-        ):
-            covered |= best.chance.traits
+        steps = best.estimate.growth.grown_by(size)
+        if material.admits(steps) and (size <= _ALWAYS_SAFE or _is_affordable(material, steps)):
+            covered |= best.traits
             room -= cost
             spent[subject] += cost
             yield steps
         else:
             unspecified[subject] += 1
+
+
+def _is_affordable(material: Material, steps: Steps) -> bool:
+    """The estimate can be far too low, so a large scenario is measured."""
+    # The results of a long one can take 100 MB, when those of its start already cost too much.
+    is_long = len(steps) > 3 * _START
+    if is_long and cost_of(steps, material.results(steps[:_START])) > _MOST_COST:
+        return False
+    return cost_of(steps, material.results(steps)) <= _MOST_COST
