@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 from msgspec import Struct
 
 from quorumkit._kit.steps import EACH, Field, Role, StepTypes
-from quorumkit._kit.values import JsonPath, Steps, with_part
+from quorumkit._kit.values import JsonPath, Steps
 
 Place: TypeAlias = tuple[str, ...]
 """A path into a step, with `*` for each index. It is the same in every operation that has it."""
@@ -94,9 +94,6 @@ def with_values(steps: Steps, changes: Mapping[JsonPath, Any]) -> Steps:
 
 
 def _changed(value: Any, changes: Mapping[JsonPath, Any]) -> Any:
-    if len(changes) == 1:
-        [(path, new)] = changes.items()
-        return with_part(value, path, new)
     if () in changes:
         return changes[()]
     below: dict[str | int, dict[JsonPath, Any]] = {}

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import chain, islice
 from random import Random
 
@@ -35,11 +35,6 @@ _encode = msgspec.json.Encoder().encode
 def cost_of(steps: Steps, results: Results) -> int:
     """An estimate of the work that a scenario makes, in units of about one byte of its steps."""
     return _COST_OF_A_STEP * (len(steps) + 1) + len(_encode(steps)) + len(_encode(results)) // 4
-
-
-@lru_cache(maxsize=256)
-def _outcomes_in(result: bytes) -> tuple[tuple[bytes, bytes, bytes], ...]:
-    return tuple(dict.fromkeys(_OUTCOME.findall(result)))
 
 
 class Original:
@@ -145,7 +140,7 @@ class Originals:
         return steps[: len(self._specified(self.bound(steps)))]
 
     def specified_results(self, steps: Steps, more_than: int) -> Results:
-        """The results of those steps, or none unless there are more than so many."""
+        """The results of the specified start, or none unless it has more than so many steps."""
         start = self._specified(self.bound(steps))
         if len(start) <= more_than:
             return []
@@ -167,7 +162,7 @@ class Originals:
         for step, result in zip(steps[start:], results, strict=False):
             form = step["op"], *sorted(step)
             traits: list[Hashable] = []
-            for key, word, other in _outcomes_in(_encode(result)):
+            for key, word, other in dict.fromkeys(_OUTCOME.findall(_encode(result))):
                 # Any other word that the steps have too is a name.
                 if other or word in self._given_words or b'"%s"' % word not in given:
                     traits.append((form, key, word or other))

@@ -76,13 +76,12 @@ def _check_vote(vote: Vote) -> None:
     if vote.get("cost") in _WITH_SELECTOR or vote.get("complexity") in _WITH_SELECTOR:
         unspecified("a colour has a variation selector")
     argument = vote.get("argument")
-    if isinstance(argument, (int, float)):
+    if isinstance(argument, int | float):
         unspecified("an `argument` is a number or a boolean")
     if type(argument) is str and argument and all(map(_is_blank, argument)):
         unspecified("an `argument` is white space alone")
 
 
-@functools.lru_cache(maxsize=1024)
 def _is_blank(character: str) -> bool:
     """Whether some language trims it. Java trims control characters, and JavaScript the BOM."""
     return character.isspace() or unicodedata.category(character) in ("Cc", "Cf")
@@ -127,6 +126,5 @@ def _is_look_alike(name: str) -> bool:
     return name not in DEFAULT_ROLES and ascii_lower(name) in DEFAULT_ROLES
 
 
-@functools.lru_cache(maxsize=1024)
 def ascii_lower(name: str) -> str:
     return name.encode().lower().decode()
