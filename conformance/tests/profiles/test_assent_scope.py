@@ -1,8 +1,10 @@
 """Which `assent` scenarios are specified, at which level, and with which features."""
 
 import contextlib
+import hashlib
 
 import pytest
+import rfc8785
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -10,6 +12,7 @@ from quorumkit._kit.values import replaced
 from quorumkit.plugin import Scope, Unspecified
 from quorumkit.profiles.assent import PROFILE
 from quorumkit.profiles.assent import steps as build
+from quorumkit.profiles.assent.scope import digest_of
 
 TERMS = build.terms_of("ab", ["i1", "i2"])
 OPEN = build.opening(TERMS)
@@ -163,3 +166,14 @@ def test_junk_in_any_field_is_either_unspecified_or_answered_by_the_reference(ju
             with contextlib.suppress(Unspecified):
                 PROFILE.classify(bound, {})
                 assert len(PROFILE.reference(bound, {})) == len(steps)
+
+
+@given(st.text(), st.integers(0, 2**53 - 1))
+def test_a_digest_is_that_of_the_canonical_form(text, expires):
+    items = [{"text": text + "".join(map(chr, range(256))) + "\u2028😀", "id": "i"}]
+    terms = {**TERMS, "items": items, "expires": expires, "rule": {"at_least": 1}}
+    assert digest_of(terms) == "sha256:" + hashlib.sha256(rfc8785.dumps(terms)).hexdigest()
+
+
+def test_terms_with_an_unsafe_integer_have_no_digest():
+    assert digest_of({**TERMS, "expires": 2**53}) is None
