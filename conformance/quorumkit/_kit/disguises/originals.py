@@ -137,11 +137,21 @@ class Originals:
 
     def specified_start(self, steps: Steps) -> Steps:
         """The steps before the first that is unspecified, at any level and with any features."""
+        return steps[: len(self._specified(self.bound(steps)))]
+
+    def specified_results(self, steps: Steps, more_than: int) -> Results:
+        """The results of the specified start, or none unless it has more than so many steps."""
+        start = self._specified(self.bound(steps))
+        if len(start) <= more_than:
+            return []
+        return self._suite.profile.reference(start, self._judge.claim.choices)
+
+    def _specified(self, bound: Steps) -> Steps:
         try:
-            self._suite.scope(self.bound(steps), self._judge.claim.choices)
+            self._suite.scope(bound, self._judge.claim.choices)
         except Unspecified as error:
-            return steps[: error.step]
-        return steps
+            return bound[: error.step]
+        return bound
 
     def results(self, steps: Steps) -> Results:
         return self._suite.profile.reference(self.bound(steps), self._judge.claim.choices)
