@@ -81,10 +81,13 @@ def in_parallel(
 
     With `in_order`, the end of a task is kept back until the tasks before it have ended. The
     tasks of one group share some preparation, so one worker gets them while others have other work.
+    Without `in_order` they start first, since near the end no worker has other work.
     """
     ended: dict[int, _Result | Death] = {}
     due = 0
-    with contextlib.closing(_news(job, tasks, jobs, list(map(group_of, tasks)))) as news:
+    groups = list(map(group_of, tasks))
+    places = sorted(range(len(tasks)), key=lambda place: in_order or groups[place] is None)
+    with contextlib.closing(_news(job, tasks, jobs, places, groups)) as news:
         for place, result in news:
             is_retried = isinstance(result, Death) and not result.is_final
             if not in_order or is_retried or isinstance(result, UnderWay):
@@ -97,10 +100,14 @@ def in_parallel(
 
 
 def _news(
-    job: Job[_Task, _Result], tasks: Sequence[_Task], jobs: int, groups: Sequence[Hashable]
+    job: Job[_Task, _Result],
+    tasks: Sequence[_Task],
+    jobs: int,
+    places: Sequence[int],
+    groups: Sequence[Hashable],
 ) -> Generator[tuple[int, _Result | UnderWay | Death]]:
-    """Yields the news of each task, with the task's place in the list."""
-    waiting = deque((place, False) for place in range(len(tasks)))
+    """Starts the tasks at these places in turn, and yields the news of each with its place."""
+    waiting = deque((place, False) for place in places)
     workers: list[_Worker[_Task]] = []
     owners: dict[Hashable, _Worker[_Task]] = {}
     busy = selectors.DefaultSelector()
