@@ -14,6 +14,7 @@ import traceback
 from collections import deque
 from collections.abc import Callable, Generator, Hashable, Iterator, Sequence
 from multiprocessing.connection import Connection, Pipe
+from random import Random
 from typing import Any, Generic, NamedTuple, NoReturn, Protocol, TypeVar
 
 from _quorumkit_common.errors import KitError
@@ -25,6 +26,8 @@ _Given = TypeVar("_Given", contravariant=True)
 _Made = TypeVar("_Made", covariant=True)
 
 _PROGRAM = "import sys; sys.path[:] = sys.argv[2:]; import {1}, {0}; {0}.serve(int(sys.argv[1]))"
+_LATEST_GROUP = 0.8
+"""The share of the tasks after which no group starts."""
 _CLEAN_UP = 3.0
 """Seconds that a worker has to stop its adapter."""
 
@@ -81,12 +84,11 @@ def in_parallel(
 
     With `in_order`, the end of a task is kept back until the tasks before it have ended. The
     tasks of one group share some preparation, so one worker gets them while others have other work.
-    Without `in_order` they start first, since near the end no worker has other work.
     """
     ended: dict[int, _Result | Death] = {}
     due = 0
     groups = list(map(group_of, tasks))
-    places = sorted(range(len(tasks)), key=lambda place: in_order or groups[place] is None)
+    places = range(len(tasks)) if in_order else _mixed(groups)
     with contextlib.closing(_news(job, tasks, jobs, places, groups)) as news:
         for place, result in news:
             is_retried = isinstance(result, Death) and not result.is_final
@@ -97,6 +99,17 @@ def in_parallel(
             while due in ended:
                 yield tasks[due], ended.pop(due)
                 due += 1
+
+
+def _mixed(groups: Sequence[Hashable]) -> list[int]:
+    """An order that mixes quick and slow tasks, so that the time left can be estimated.
+
+    A group stays together, and does not start near the end, where no worker has other work.
+    """
+    names = list(dict.fromkeys(group for group in groups if group is not None))
+    starts = {group: _LATEST_GROUP * n / len(names) for n, group in enumerate(names)}
+    random = Random(0)
+    return sorted(range(len(groups)), key=lambda n: starts.get(groups[n], random.random()))
 
 
 def _news(

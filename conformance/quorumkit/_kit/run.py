@@ -259,7 +259,6 @@ class Run:
             and check in self.digests
             and check.profile not in self.session.record.abandoned
         ]
-        # Invariants are short, and so fill the gaps at the end.
         generated.sort(key=lambda check: check.kind == "property")
         if self.settings.jobs > 1 and len(generated) > 1 and session.transport.traits.parallel:
             yield from self._in_parallel(generated, tell)

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 
 from quorumkit._kit.cases import CaseCounter, kind_of, wrong_answers
 from quorumkit._kit.checks import Check
-from quorumkit._kit.collector import tune_for_scenarios
+from quorumkit._kit.collector import tune_for_exit, tune_for_scenarios
 from quorumkit._kit.corpus import generated_checks
 from quorumkit._kit.diagnose import Diagnosis
 from quorumkit._kit.editions import DRAWS
@@ -255,3 +255,4 @@ class GeneratedJob:
 
     def close(self) -> None:
         self._checks.session.close()
+        tune_for_exit()
