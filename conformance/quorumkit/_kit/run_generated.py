@@ -9,6 +9,8 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple, TypeAlias
 
+import msgspec
+
 from quorumkit._kit.cases import CaseCounter, kind_of, wrong_answers
 from quorumkit._kit.checks import Check
 from quorumkit._kit.collector import tune_for_exit, tune_for_scenarios
@@ -28,6 +30,8 @@ from quorumkit._kit.transports import Claim, Transport
 from quorumkit._kit.values import Steps
 
 _BATCH = 250
+_BATCH_BYTES = 200_000
+_MEASURED_ONE_IN = 10
 _TELL_EVERY = 0.2
 
 _Attempts: TypeAlias = Iterator[tuple[Steps, FailedCase | Judgement | None]]
@@ -143,13 +147,27 @@ def _compared(
     # `swept` has already classified the scenarios of any other sweep.
     is_trusted = isinstance(check.generator, Sweep) and check.generator.exhaustive
     level, comparison = check.level, Comparison(judge)
-    while batch := list(islice(scenarios, _BATCH)):
+    for batch in _batches(scenarios):
         replies = session.run(judge.claim, [steps for _, steps in batch], comparison.forecast)
         for reply, (written, steps) in zip(replies, batch, strict=False):
             outcome = comparison.outcome(steps, reply)
             if isinstance(outcome, FailedCase) and is_trusted and not judge.admits(steps, level):
                 raise AssertionError(f"{check.name!r} sent what is unspecified: {steps}")
             yield written, outcome
+
+
+def _batches(scenarios: Iterator[tuple[Steps, Steps]]) -> Iterator[list[tuple[Steps, Steps]]]:
+    """Large scenarios go in small batches, so that memory does not grow with the depth."""
+    batch: list[tuple[Steps, Steps]] = []
+    size = 0
+    while few := list(islice(scenarios, _MEASURED_ONE_IN)):
+        batch += few
+        size += len(msgspec.json.encode(few[0][1])) * len(few)
+        if len(batch) >= _BATCH or size > _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 _DEEPER = 12

@@ -1,5 +1,6 @@
 """What the disguises of one profile are made from. It is kept, since finding it takes a while."""
 
+import gc
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from itertools import chain
@@ -28,9 +29,10 @@ _latest: list[tuple[Profile, Claim, Material]] = []
 def material_of(profile: Profile, context: Context) -> Material:
     features = context.features.difference(profile.command_features)
     claim = Claim(profile.name, features, context.choices)
-    for its_profile, its_claim, material in _latest:
-        if its_profile is profile and its_claim == claim:
-            return material
-    material = Material(profile, claim)
-    _latest[:] = [(profile, claim, material), *_latest[: _KEPT - 1]]
+    _latest[:] = [each for each in _latest if each[0] is profile]
+    if kept := [material for _, its_claim, material in _latest if its_claim == claim]:
+        return kept[0]
+    del _latest[_KEPT - 1 :]
+    gc.collect()  # The material that was just dropped has cycles, and is as large as this one.
+    _latest.insert(0, (profile, claim, material := Material(profile, claim)))
     return material
