@@ -56,6 +56,7 @@ class Diagnosis:
         self._oracle = oracle
         self._judge = oracle.judge
         self._transport = transport
+        self._running: Session | None = None
         self._examples: dict[tuple[object, ...], _Example] = {}
 
     def add(self, steps: Steps, case: FailedCase, earlier: Steps | None) -> None:
@@ -68,21 +69,22 @@ class Diagnosis:
             self._examples[cause] = _Example(rank, steps, case, earlier)
 
     def findings(self, running: Session | None = None) -> list[Finding]:
-        """Starting an adapter is costly, so it borrows the one that is `running`, if that is given.
-
-        It stops that before it starts its own, since some adapters cannot run twice at once.
-        """
+        """Starting an adapter is costly, so it borrows the one that is `running`, if given."""
+        self._running = running
         most = 1 if self._transport.traits.sample else _MOST_CAUSES
         examples = sorted(self._examples.values(), key=lambda example: example.rank)[:most]
         shrunk: list[_Shrunk | None] = [None] * len(examples)
         if running and examples and not any(example.case.crash for example in examples):
             with running.lent() as session:
                 shrunk = [self._shrunk(each.steps, each.case, session) for each in examples]
-        if running and not all(
-            each and self._key(each.steps) in self._afresh_cases for each in shrunk
-        ):
-            running.close()
         return list(map(self._investigate, examples, shrunk))
+
+    def _new_process(self) -> contextlib.AbstractContextManager[Session]:
+        """It replaces the running one, since some adapters cannot run twice at once."""
+        if self._running is None:
+            return Session(self._transport)
+        self._running.close()
+        return self._running.lent()
 
     def _investigate(self, example: _Example, shrunk: _Shrunk | None) -> Finding:
         case = example.case
@@ -90,7 +92,7 @@ class Diagnosis:
             return self._finding(example.steps, case)
         if shrunk and (finding := self._confirmed(shrunk)):
             return finding
-        with Session(self._transport) as fresh:
+        with self._new_process() as fresh:
             confirmed = self._attempt(example.steps, fresh)
             if confirmed is None:
                 return self._unrepeatable(example)
@@ -146,7 +148,7 @@ class Diagnosis:
 
     def _afresh(self, scenarios: Sequence[Steps]) -> FailedCase | None:
         """Runs these scenarios in a new process, and returns the failure of the last, if any."""
-        with Session(self._transport) as fresh:
+        with self._new_process() as fresh:
             return [self._attempt(steps, fresh) for steps in scenarios][-1]
 
     def _attempt(self, steps: Steps, session: Session) -> FailedCase | None:

@@ -33,6 +33,8 @@ _BATCH = 250
 _BATCH_BYTES = 200_000
 _MEASURED_ONE_IN = 10
 _TELL_EVERY = 0.2
+_FAILURES_CLASSIFIED = 200
+"""Of an exhaustive sweep, in case it is wrong. One that is specified already settles its status."""
 
 _Attempts: TypeAlias = Iterator[tuple[Steps, FailedCase | Judgement | None]]
 
@@ -146,13 +148,16 @@ def _compared(
 ) -> _Attempts:
     # `swept` has already classified the scenarios of any other sweep.
     is_trusted = isinstance(check.generator, Sweep) and check.generator.exhaustive
+    to_classify = _FAILURES_CLASSIFIED if is_trusted else 0
     level, comparison = check.level, Comparison(judge)
     for batch in _batches(scenarios):
         replies = session.run(judge.claim, [steps for _, steps in batch], comparison.forecast)
         for reply, (written, steps) in zip(replies, batch, strict=False):
             outcome = comparison.outcome(steps, reply)
-            if isinstance(outcome, FailedCase) and is_trusted and not judge.admits(steps, level):
-                raise AssertionError(f"{check.name!r} sent what is unspecified: {steps}")
+            if to_classify and isinstance(outcome, FailedCase):
+                to_classify -= 1
+                if not judge.admits(steps, level):
+                    raise AssertionError(f"{check.name!r} sent what is unspecified: {steps}")
             yield written, outcome
 
 
