@@ -26,19 +26,23 @@ _Parsed: TypeAlias = dict[tuple[Path, str], Any]
 _awaited: dict[Path, Path] = {}
 """Each file that the kit has not got yet, with the place where the other process will put it."""
 _parsed: _Parsed = {}
+_second_process = ExitStack()
+"""Closing it stops that process, and removes its folder."""
 
 
 @contextmanager
 def reading_ahead(paths: Sequence[Path]) -> Iterator[None]:
     """Starts the second process, if the folders among these paths hold enough to be worth it."""
-    with ExitStack() as stack:
-        stack.callback(_awaited.clear)
-        stack.callback(_parsed.clear)
+    try:
         with suppress(FileProblem, OSError):
             files = [each for path in paths if path.is_dir() for each in fixture_files(path)]
             if sum(each.stat().st_size for each in files) >= LEAST_BYTES:
-                _start(list(filter(Path.is_file, files)), stack)
+                _start(list(filter(Path.is_file, files)))
         yield
+    finally:
+        _awaited.clear()
+        _parsed.clear()
+        _second_process.close()
 
 
 def parsed_ahead(path: Path, text: str) -> Any:
@@ -48,19 +52,21 @@ def parsed_ahead(path: Path, text: str) -> Any:
             _parsed.update(pickle.loads(_awaited.pop(path).read_bytes()))
         else:
             _parsed.update(_parse(_awaited.popitem()[0]))
+    if not _awaited:
+        _second_process.close()
     return _parsed.pop((path, text), None)
 
 
-def _start(files: Sequence[Path], stack: ExitStack) -> None:
+def _start(files: Sequence[Path]) -> None:
     from subprocess import DEVNULL, Popen
     from tempfile import TemporaryDirectory
 
-    folder = Path(stack.enter_context(TemporaryDirectory(prefix="quorumkit-")))
+    folder = Path(_second_process.enter_context(TemporaryDirectory(prefix="quorumkit-")))
     places = {path: folder / str(number) for number, path in enumerate(files)}
     (folder / "places").write_bytes(pickle.dumps(places))
     command = [sys.executable, "-P", "-S", "-c", _PROGRAM, str(folder / "places"), *sys.path]
-    process = stack.enter_context(Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL))
-    stack.callback(process.kill)
+    process = Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL)
+    _second_process.callback(_second_process.enter_context(process).kill)
     _awaited.update(places)
 
 

@@ -3,6 +3,7 @@ from itertools import count
 import pytest
 
 from quorumkit._kit.authoring.saving import save_failures
+from quorumkit._kit.run_generated import _batches
 from tests_support.weighted import (
     INVARIANT,
     SWEEP,
@@ -96,3 +97,25 @@ def test_shrinking_does_not_slide_from_one_fault_to_a_simpler_one():
     check = report_on(two_faults, checks=(SWEEP,)).checks[SWEEP]
     assert check.requirements == ["WGT-3", "WGT-1"]
     assert [failure.wrong_approval for failure in check.failures] == [True, False]
+
+
+def test_the_process_that_confirms_a_failure_carries_on_with_the_run():
+    processes = []
+
+    def change(holders, result, memory):
+        processes.extend([memory] * all(each is not memory for each in processes))
+        return loses_total(large_third)(holders, result, memory)
+
+    with start(change) as run:
+        checks = [run.corpus.checks[name] for name in (SWEEP, INVARIANT)]
+        outcomes = list(run._outcomes(checks, lambda *_: None))
+    assert [len(outcome.findings) for _, outcome in outcomes] == [1, 1]
+    assert len(processes) == 3
+
+
+@pytest.mark.parametrize(("length", "sizes"), [(10, [250, 250, 15]), (50_000, [10] * 51 + [5])])
+def test_large_scenarios_are_sent_in_small_batches_and_none_is_lost(length, sizes):
+    scenarios = [(number, [{"op": "x" * length}]) for number in range(515)]
+    batches = list(_batches(iter(scenarios)))
+    assert list(map(len, batches)) == sizes
+    assert [each for batch in batches for each in batch] == scenarios

@@ -6,6 +6,7 @@ from quorumkit._kit import run_generated
 from quorumkit._kit.cli.progress import ProgressLine
 from quorumkit._kit.judge import Judge
 from quorumkit._kit.plan import Settings
+from quorumkit._kit.pool import _mixed
 from quorumkit._kit.progress import Meter
 from quorumkit._kit.run import Run
 from quorumkit._kit.suites import Suites
@@ -100,3 +101,12 @@ def test_a_check_that_outgrows_its_estimate_is_not_past_the_total():
     meter = Meter([check], lambda check: 10, lambda done, total: seen.append((done, total())))
     meter.reach(check.name, 25)
     assert seen == [(25, 25)]
+
+
+def test_mixed_tasks_all_start_and_each_group_stays_together_before_the_end():
+    groups = [None] * 40 + ["a"] * 5 + [None] * 40 + ["b"] * 5
+    order = _mixed(groups)
+    assert sorted(order) == list(range(90)) != order
+    for first in (40, 85):
+        start = order.index(first)
+        assert order[start : start + 5] == list(range(first, first + 5)) and start < 72

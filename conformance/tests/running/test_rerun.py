@@ -1,5 +1,7 @@
 import json
+import re
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -97,3 +99,9 @@ def test_each_fixture_spells_out_its_string_so_that_an_excerpt_finds_it(profile)
     checks = [check for check in corpus_of(profile).checks.values() if check.assertions]
     texts = {path: path.read_text() for path in {c.assertions[0].scenario.path for c in checks}}
     assert [c.name for c in checks if c.name not in texts[c.assertions[0].scenario.path]] == []
+
+
+def test_a_rerun_imports_only_the_profile_that_is_claimed(kit):
+    command = [sys.executable, "-X", "importtime", "-m", "quorumkit", "run", *counter()]
+    done = subprocess.run([*command, "--check", TIE], capture_output=True, text=True)
+    assert set(re.findall(r"quorumkit\.profiles\.(\w+)\.sweeps", done.stderr)) == {"threshold"}
