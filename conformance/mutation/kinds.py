@@ -12,7 +12,7 @@ from quorumkit._kit.exploring.exploration import explore_fault, found_a_failure
 from quorumkit._kit.suites import Suite
 from quorumkit.plugin import Fault
 
-EXPLORED_SCENARIOS = 50
+EXPLORED_SCENARIOS = 400
 
 
 def fresh_catches(suite: Suite, jobs: int) -> list[FreshCatch]:

@@ -1,5 +1,6 @@
 """The search in this process, with a budget that is counted in scenarios."""
 
+from collections import defaultdict
 from dataclasses import replace
 
 import pytest
@@ -60,7 +61,7 @@ def test_every_freedom_passes_and_is_sent_only_what_it_claims(name):
     profile = SUITES[name].profile
     claimed = claimable_features(profile)[::2]
     features = frozenset(claimed).union(*(profile.features[each] for each in claimed))
-    report = explored(corpus_of(name), free_spirit(name, features, varied_choices(name)[-1]), 8)
+    report = explored(corpus_of(name), free_spirit(name, features, varied_choices(name)[-1]), 50)
     assert (report.verdict, failing(report.checks)) == ("partial", []), shown(report)
     assert len(report.notes) == 1, "an invariant disagrees with the reference"
     assert not found_a_failure(report)
@@ -121,6 +122,24 @@ def test_it_goes_on_to_a_second_bug_and_the_database_gives_both_back(tmp_path):
     assert report.checks[COMPARISON].cases.total == 50
     assert replayed(two_bugs) == replayed(two_bugs) == ["WGT-1", "WGT-2"]
     assert replayed(weighted.correct) == []
+
+
+def test_a_scenario_comes_again_under_other_names():
+    profile, rosters = SUITES["threshold"].profile, defaultdict(set)
+
+    def engine(steps, choices):
+        ballots = [ballot for step in steps for ballot in step["votes"]]
+        if len(steps) > 1 and len(ballots) > 2:
+            votes = str([ballot["vote"] for ballot in ballots])
+            rosters[votes].add(frozenset(ballot["voter"] for ballot in ballots))
+        return profile.reference(steps, choices)
+
+    transport = InProcess.faulty(
+        profile, Fault(name="x", mistake="", breaks=(), start=lambda: engine)
+    )
+    report = explored(corpus_of("threshold"), transport, 100)
+    assert not found_a_failure(report)
+    assert max(map(len, rosters.values())) >= 6
 
 
 def test_a_seed_repeats_the_search():

@@ -18,13 +18,13 @@ _ROOM = 20_000
 _WORDS_AT_ONCE = 4
 _LENGTH_WITH_NO_LIMIT = 1100
 _VERY_LONG = (2**12, 2**16)
-_LOADED = (
+LOADED = (
     "Yes, I agree and approve. LGTM, accepted.",
     "No, I do not agree. I reject, decline and veto it.",
     "Why? I am unsure, and abstain until you clarify. TODO",
     *("null", "N/A", "0", "false"),
 )
-_SYNTAX = (
+SYNTAX = (
     "a, b; c | d\te = f & g: h # i",
     'It\'s "quoted", with a \\ and a \\n',
     "One line\nand another\r\n\n---\n- and a list\n",
@@ -44,7 +44,7 @@ def disguises(material: Material, random: Random) -> Iterator[Steps]:
     for texts in _short_texts(material):
         write = partial(_any_of, texts, random)
         yield from material.all.disguised(random, _ROOM, partial(fill, write, None))
-    for text in (*_SYNTAX, "x", "é", "😀"):
+    for text in (*SYNTAX, "x", "é", "😀"):
         for excess in (0, 1):
             write = partial(_to_the_limit, text, [excess], random)
             yield from material.all.disguised(random, _ROOM / 8, partial(fill, write, 2))
@@ -67,7 +67,7 @@ def _short_texts(material: Material) -> Iterator[Sequence[str]]:
     for start in range(0, len(words), _WORDS_AT_ONCE):
         yield [" ".join(words[start : start + _WORDS_AT_ONCE])]
     yield from [words] * 3
-    yield from ([each] for each in (*_LOADED, *_SYNTAX))
+    yield from ([each] for each in (*LOADED, *SYNTAX))
 
 
 def _any_of(texts: Sequence[str], random: Random, limit: int) -> str:

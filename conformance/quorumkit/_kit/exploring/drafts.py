@@ -31,6 +31,14 @@ _EFFORT = 100_000
 _ONCE: tuple[Move, ...] = (Moves.multiply, Moves.enlarge, Moves.rename)
 _WHOLE = (Moves.revise, *_ONCE)
 """The moves that change what is there, and add no step at the end."""
+_VARIATIONS: tuple[Move, ...] = (
+    *[Moves.revise] * 2,
+    *[Moves.rename] * 6,
+    *[Moves.rewrite] * 3,
+    *[Moves.enlarge] * 2,
+    *[Moves.multiply] * 2,
+)
+"""Only a few names, texts or sizes show a given bug, so each scenario is tried with several."""
 
 
 class Draft:
@@ -76,6 +84,18 @@ class Draft:
         if dice.one_in(3):
             return self.steps
         return at_a_boundary(self._grammar, dice, self.steps, self._results)
+
+    def variations(self) -> list[Steps]:
+        """The finished scenario, and often some with one thing changed, which cost far less."""
+        found = [steps := self.finished()]
+        self._effort = _EFFORT
+        for move in _VARIATIONS if self._dice.pick(range(4)) else ():
+            if self._effort <= 0:
+                break
+            varied = move(Moves(self._grammar, self._dice, steps, self._rarity))
+            if varied not in found and self._results(varied) is not None:
+                found.append(varied)
+        return found
 
     def _try(self, move: Move) -> bool:
         """Makes the move, and again if it is unspecified. It is slow to settle for a refusal."""
@@ -171,7 +191,8 @@ class _Machine(RuleBasedStateMachine):
         is_cut_short = sys.exception() is not self._outer_exception
         if self._draft and self._draft.steps and not is_cut_short:
             with self._tester.guard():
-                self._tester.test(self._draft.finished())
+                for steps in self._draft.variations():
+                    self._tester.test(steps)
 
 
 def machine(grammar: Grammar, level: Level, tester: Tester) -> Callable[[], RuleBasedStateMachine]:

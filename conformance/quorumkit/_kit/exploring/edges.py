@@ -7,29 +7,23 @@ from typing import Any
 from hypothesis import strategies as st
 
 from quorumkit._kit.classify import BUILT_IN_NAMES
+from quorumkit._kit.disguises import spellings
+from quorumkit._kit.disguises.text import LOADED, SYNTAX
 from quorumkit._kit.values import LARGEST_INTEGER
 
-_SEPARATORS = ("", *":-_,|/. ;=#@\n\0", "::")
 _LONG = (8, 16, 20, 32, 36, 42, 64, 100, 127, 255, 256, 1024)
-_FAMILIES = (
-    ("ab", "AB", "Ab", "aB"),
-    ("a", "a ", " a", "a\t", "a\u00a0", "a\u200b", "a\n"),
-    ("é", "e\u0301", "e", "É", "ｅ", "е"),
-    ("ss", "ß", "SS", "ſs", "ﬁ", "fi"),
-    ("1", "01", "1e0", "0x1", "001", "1.0", "+1", "１"),
-    ("10", "9", "2", "1", "100", "11"),
-    ("0", "-0", "00", "-1", "0.0"),
-    ("9007199254740992", "9007199254740993", "4294967296", "0", "4294967297", "1"),
-    ("0xab", "0xAB", "0x00ab", "ab", "171"),
-    ("😀", "😁", "\uff5e", "名", "\ufffd", "?", "\U00010000"),
-    ("Aa", "BB", "AaAa", "BBBB", "AaBB"),  # Java's `hashCode` gives these in pairs.
-    ("abc", "cba", "bca", "acb"),
-    ("a-b", "a_b", "ab", "a.b", "a b", "a+b", "a%20b"),
-    ('a"', "a'", "a\\", "a\\\\", "<a>", "a&amp;", "a&", "a\u2028", "a\x7f"),
-    ("a*", "a.", "a%", "a_", "ab", "[a]", "../a", "$&", "%s", "{0}"),
-    ("null", "undefined", "None", "true", "false", "NaN", "length", "size"),
-    (*BUILT_IN_NAMES, "a"),
-)
+_NAMES_IN_A_FAMILY = 6
+_FAMILIES = [
+    [list(family(_NAMES_IN_A_FAMILY)) for family in kind]
+    for kind in (
+        spellings.OFTEN_CONFUSED,
+        spellings.NESTED,
+        spellings.SOMETIMES_CONFUSED,
+        spellings.JOINED,
+        map(spellings.around, spellings.LIKE_SYNTAX),
+    )
+]
+"""Those of the disguises, by kind."""
 
 # `st.text` first builds a table of Unicode, which takes seconds wherever it is not yet cached.
 _characters = (st.integers(0, 0x24F) | st.integers(0, 0xD7FF) | st.integers(0xE000, 0x1FFFF)).map(
@@ -38,11 +32,6 @@ _characters = (st.integers(0, 0x24F) | st.integers(0, 0xD7FF) | st.integers(0xE0
 _stems = st.sampled_from(("a", "m1", "1", "Zoë")) | st.lists(
     _characters, min_size=1, max_size=4
 ).map("".join)
-
-
-def _joined(stem: str, separator: str) -> list[str]:
-    """Each is a prefix of the next, and two pairs of them give the same key when joined."""
-    return [separator.join([stem] * count) for count in range(1, 5)]
 
 
 def _alike_at_one_end(length: int, filler: str, at_the_start: bool) -> list[str]:
@@ -58,9 +47,8 @@ def families(words: Sequence[str] = ()) -> st.SearchStrategy[Sequence[str]]:
     """Different identifiers that careless code takes for one another, or for one of `words`."""
     own = [st.lists(st.sampled_from(words), min_size=2, max_size=4, unique=True)] if words else []
     return st.one_of(
-        st.sampled_from(_FAMILIES[: len(_FAMILIES) // 2]),
-        st.sampled_from(_FAMILIES[len(_FAMILIES) // 2 :]),
-        st.builds(_joined, st.sampled_from("a1"), st.sampled_from(_SEPARATORS)),
+        *map(st.sampled_from, _FAMILIES),
+        st.sampled_from((spellings.LIKE_VALUES, (*BUILT_IN_NAMES, "a"))),
         st.builds(
             _alike_at_one_end, st.sampled_from(_LONG), st.sampled_from("xx0é"), st.booleans()
         ),
@@ -72,12 +60,13 @@ def families(words: Sequence[str] = ()) -> st.SearchStrategy[Sequence[str]]:
 def relatives(text: str, other: str) -> list[str]:
     """What careless code takes for this text, or for it together with the other."""
     cut = [text[:-1], text[1:], text.upper(), text.title(), f" {text}", text * 2]
-    return [*_spellings(text)[1:], *cut, *(text + each + other for each in _SEPARATORS[:5])]
+    joined = (text + separator + other for separator in ("", *spellings.SEPARATORS[:4]))
+    return [*_spellings(text)[1:], *cut, *joined]
 
 
 def texts(words: Sequence[str] = ()) -> st.SearchStrategy[str]:
     """Free text: any characters, a great many of them, or some of `words`."""
-    pieces = st.sampled_from([*words, "x"]) | st.sampled_from([n for f in _FAMILIES for n in f])
+    pieces = st.sampled_from([*words, "x"]) | st.sampled_from((*LOADED, *SYNTAX))
     lengths = st.sampled_from((*_LONG, 4096)).flatmap(lambda n: st.integers(n - 1, n + 1))
     return st.one_of(
         st.lists(_characters, max_size=12).map("".join),

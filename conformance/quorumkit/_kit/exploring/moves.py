@@ -122,6 +122,21 @@ class Moves:
             names.update(zip(_turned(kind, self._pick((0, 0, 1, -2))), free, strict=False))
         return [self._renamed(step, names) for step in self._steps]
 
+    def rewrite(self) -> Steps:
+        """Puts one new text in some or all of the fields for free text, optional ones too."""
+        steps, stride = list(self._steps), self._pick((1, 1, 2, 3))
+        places = [
+            ((index, *path), field)
+            for index, step in enumerate(steps)
+            for field in self._grammar.operations.fields[step["op"]]
+            if field.role == "text"
+            for path in ([field.path] if len(field.path) == 1 else _paths_of(field, step))
+        ]
+        text = self._dice.draw(self._grammar.texts) if places else ""
+        for path, field in places[::-stride]:
+            steps = with_part(steps, path, text[: getattr(field.type, "max_length", None)])
+        return steps
+
     def multiply(self) -> Steps:
         """Gives an identifier many twins that do all that it does, or else lengthens a list."""
         number = self._pick(edges.CROWDS[: self._pick((8, None))]) + self._pick((0, 1))
@@ -269,6 +284,10 @@ def _with_twins(step: Step, paths: list[JsonPath], twins: list[str]) -> Step:
             step, path[:depth], [*elements[: index + 1], *copies, *elements[index + 1 :]]
         )
     return step
+
+
+def _paths_of(field: Field, step: Step) -> list[JsonPath]:
+    return [path for path, _ in parts_of(step) if field.is_at(path)]
 
 
 def _terms(step: Step) -> set[JsonPath]:

@@ -185,6 +185,8 @@ class Search:
         self._first = self._first or steps
         if steps == self._first and self.trials.drawn and not self._is_replay:
             return None  # Each call of Hypothesis begins with the same, simplest scenario.
+        if self.trials.drawn >= self._limits.scenarios:
+            return None
         earlier, self._latest = self._latest, steps
         # However short the time, each profile gets one scenario.
         self._session.until = self._limits.searching if self.trials.drawn else math.inf
