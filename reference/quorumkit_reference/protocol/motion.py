@@ -51,7 +51,14 @@ class Sitting:
     def __init__(self, choices: Mapping[str, str]) -> None:
         self._rules = cast(Rules, _Chosen(choices))
         self._clock = ManualClock()
-        self._operations = {
+
+    @property
+    def now(self) -> int:
+        return self._clock.now_ms() // 1000
+
+    def run(self, steps: list[Step]) -> list[Result]:
+        # Kept on `self`, these would make a cycle that only the garbage collector could free.
+        operations = {
             "init": self._init,
             "propose": self._propose,
             "vote": self._vote,
@@ -60,13 +67,7 @@ class Sitting:
             "reweigh": self._reweigh,
             "set_quorum": self._set_quorum,
         }
-
-    @property
-    def now(self) -> int:
-        return self._clock.now_ms() // 1000
-
-    def run(self, steps: list[Step]) -> list[Result]:
-        return perform(self._operations, steps)
+        return perform(operations, steps)
 
     def _init(self, step: Step) -> Result:
         terms: dict[str, int] = {key: int(step[key]) for key in _TERMS if key in step}
