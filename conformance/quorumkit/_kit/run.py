@@ -236,13 +236,11 @@ class Run:
     def _results(self, checks: Sequence[Check], tell: _Tell) -> Generator[tuple[str, CheckReport]]:
         with contextlib.closing(self._outcomes(checks, tell)) as outcomes:
             for check, outcome in outcomes:
-                if entry := self._explained(check, outcome) if outcome.findings else outcome.entry:
+                entry = None
+                with self.session.containing(check.profile, repr(check.name)):
+                    entry = self._inquiries[check.profile].entry(check, outcome)
+                if entry:
                     yield check.name, entry
-
-    def _explained(self, check: Check, outcome: Outcome) -> CheckReport | None:
-        with self.session.containing(check.profile, repr(check.name)):
-            return self._inquiries[check.profile].entry(check, outcome)
-        return None
 
     def _outcomes(self, checks: Sequence[Check], tell: _Tell) -> Generator[tuple[Check, Outcome]]:
         session = self.session
@@ -259,6 +257,7 @@ class Run:
             and check in self.digests
             and check.profile not in self.session.record.abandoned
         ]
+        # This is the order of one job, and it decides where --fail-fast stops. A pool mixes it.
         generated.sort(key=lambda check: check.kind == "property")
         if self.settings.jobs > 1 and len(generated) > 1 and session.transport.traits.parallel:
             yield from self._in_parallel(generated, tell)

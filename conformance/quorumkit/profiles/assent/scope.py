@@ -18,6 +18,7 @@ from quorumkit.plugin import (
     is_built_in_name,
     is_integer,
     is_of_type,
+    parts_of,
     unspecified,
 )
 from quorumkit.profiles.assent.steps import (
@@ -96,12 +97,8 @@ def _check_identifiers(names: list[Any]) -> None:
 
 
 def _check_integers(value: Any) -> None:
-    parts = [value]
-    for part in parts:  # The list grows as objects and lists are opened.
-        if type(part) is int and abs(part) > _LARGEST:
-            unspecified("an integer reaches 2^53")
-        if isinstance(part, (dict, list)):
-            parts += part.values() if isinstance(part, dict) else part
+    if any(type(part) is int and abs(part) > _LARGEST for _, part in parts_of([value])):
+        unspecified("an integer reaches 2^53")
 
 
 def _check_state(state: Any, scenario: TypedScenario) -> None:
