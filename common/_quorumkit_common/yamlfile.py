@@ -9,6 +9,7 @@ import math
 import re
 from collections.abc import Callable
 from pathlib import Path
+from sys import intern
 from typing import Any
 
 import yaml
@@ -207,7 +208,7 @@ class _Builder:
         while type(event := next_event()) is not MappingEndEvent:
             if type(event) is not ScalarEvent or event.tag:
                 raise self._problem(event, "a key must be plain text")
-            key = event.value
+            key = intern(event.value)  # A file has few keys, each many times.
             if key in lines:
                 self._repeated(event, lines[key])
             lines[key] = event.start_mark.line + 1  # type: ignore[union-attr]

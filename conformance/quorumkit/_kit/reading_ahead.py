@@ -6,19 +6,21 @@ with any problem is left to the usual reading, which reports it.
 """
 
 import gc
+import os
 import pickle
-import sys
-from collections.abc import Iterator, Sequence
+import signal
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from _quorumkit_common.errors import FileProblem
+from _quorumkit_common.textfile import read_text
 from quorumkit._kit.fixture_folders import fixture_files
 
 LEAST_BYTES = 300_000
 """Less than this is parsed in about the time that a process takes to start."""
-_PROGRAM = f"import sys; sys.path[:] = sys.argv[2:]; import {__name__} as it; it.serve(sys.argv[1])"
 
 _Parsed: TypeAlias = dict[tuple[Path, str], Any]
 """Documents by path and text, so that one is not used if its file has changed since."""
@@ -58,29 +60,36 @@ def parsed_ahead(path: Path, text: str) -> Any:
 
 
 def _start(files: Sequence[Path]) -> None:
-    from subprocess import DEVNULL, Popen
     from tempfile import TemporaryDirectory
 
+    import_module("_quorumkit_common.yamlfile")  # Once, for both processes.
     folder = Path(_second_process.enter_context(TemporaryDirectory(prefix="quorumkit-")))
     places = {path: folder / str(number) for number, path in enumerate(files)}
-    (folder / "places").write_bytes(pickle.dumps(places))
-    command = [sys.executable, "-P", "-S", "-c", _PROGRAM, str(folder / "places"), *sys.path]
-    process = Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL)
-    _second_process.callback(_second_process.enter_context(process).kill)
+    # A fork is safe here, even on macOS: no thread runs yet, and the child only parses.
+    if not (process := os.fork()):
+        try:
+            _parse_all(places)
+        finally:
+            os._exit(0)
+    _second_process.callback(_stop, process)
     _awaited.update(places)
 
 
-def serve(places: str) -> None:
+def _stop(process: int) -> None:
+    with suppress(ProcessLookupError, ChildProcessError):
+        os.kill(process, signal.SIGKILL)
+        os.waitpid(process, 0)
+
+
+def _parse_all(places: Mapping[Path, Path]) -> None:
     """The second process. A document appears under its final name only when it is whole."""
     gc.disable()  # Documents have no cycles.
-    for path, place in pickle.loads(Path(places).read_bytes()).items():
+    for path, place in places.items():
         place.with_suffix(".part").write_bytes(pickle.dumps(_parse(path)))
         place.with_suffix(".part").rename(place)
 
 
 def _parse(path: Path) -> _Parsed:
-    # These are imported late, so that the second process can be started before they load.
-    from _quorumkit_common.textfile import read_text
     from _quorumkit_common.yamlfile import parse_yaml
 
     try:

@@ -49,7 +49,7 @@ def test_a_document_from_the_other_process_has_its_values_and_lines(monkeypatch,
 
 
 def test_the_kit_parses_every_file_itself_if_the_other_process_does_nothing(monkeypatch):
-    monkeypatch.setattr(ahead, "_PROGRAM", "raise SystemExit(1)")
+    monkeypatch.setattr(ahead, "_parse_all", lambda places: 1 / 0)
     with reading_ahead([FOLDER]):
         documents = [parsed_ahead(path, path.read_text()) for path in FILES]
     checks = [each["scenarios"][0]["steps"][0]["checks"][0]["check"] for each in documents]

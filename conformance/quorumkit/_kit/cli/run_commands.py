@@ -18,6 +18,7 @@ from quorumkit._kit.cli.options import (
     run_options,
     spec_options,
 )
+from quorumkit._kit.paths import FIXTURES
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -33,11 +34,13 @@ def run(options: Options) -> None:
     """
     from quorumkit._kit.collector import tune_for_exit, tuned_for_loading
 
-    if options.fixtures and options.processes > 1:
-        from quorumkit._kit.reading_ahead import reading_ahead
-
-        click.get_current_context().with_resource(reading_ahead(options.fixtures))
+    is_rerun = options.check or options.last_failed  # It may read just one built-in file.
+    to_read = [*(() if options.no_builtin or is_rerun else [FIXTURES]), *options.fixtures]
     with tuned_for_loading():
+        if to_read and options.processes > 1:
+            from quorumkit._kit.reading_ahead import reading_ahead
+
+            click.get_current_context().with_resource(reading_ahead(to_read))
         from quorumkit._kit.cli.starting import check_before_running, starting_early, transport_from
 
     check_before_running(options)
