@@ -3,17 +3,19 @@
 import hashlib
 import json
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from itertools import islice
 
 import msgspec
 
+from _quorumkit_common.canonical import canonical_record
 from quorumkit._kit.checks import Assertion, Check
 from quorumkit._kit.disguises.checks import is_disguise
 from quorumkit._kit.editions import DRAWS, read_lock
 from quorumkit._kit.judge import Judge
 from quorumkit._kit.oracles import InvariantOracle
 from quorumkit._kit.plan import Settings
-from quorumkit._kit.profile import Invariant, Sweep
+from quorumkit._kit.profile import Invariant, Level, Sweep
 from quorumkit._kit.run_generated import context_for, drawn, swept
 from quorumkit._kit.suites import Suite, is_shipped
 from quorumkit._kit.transports import Claim
@@ -24,6 +26,9 @@ _HASHED_EDITION = 2
 """The edition whose draws are hashed. All editions draw from the same random stream."""
 # Baselines store the digests of rows, so these must not depend on the version of a library.
 _canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circular=False).encode
+_AS_A_FRACTION = bytes.maketrans(b"123456789e", b"000000000.")
+"""After this, every number that is no integer has `0.` in it."""
+_DELETE = 0x7F
 
 
 def digests_of(check: Check, suite: Suite, edition: int) -> list[str]:
@@ -56,14 +61,29 @@ def scenario_hash(check: Check, suite: Suite, *, with_deep: bool) -> str:
 
 
 def _terms(check: Check) -> str:
-    needs = sorted(check.features), sorted(check.choices.items())
-    return f"{check.level} {sorted(check.requirements)} {needs}"
+    return _in_words(check.level, check.requirements, check.features, *check.choices.items())
+
+
+@lru_cache(maxsize=1024)
+def _in_words(
+    level: Level, ids: tuple[str, ...], features: frozenset[str], *choices: tuple[str, str]
+) -> str:
+    return f"{level} {sorted(ids)} {sorted(features), sorted(choices)}"
 
 
 def _row_digest(assertion: Assertion) -> str:
     """A digest of one row of a fixture, without the steps after the one that is judged."""
     row = assertion.scenario.steps[: assertion.step + 1], assertion.at, assertion.expect
-    return hashlib.sha256(_canonical(row).encode()).hexdigest()[:8]
+    return hashlib.sha256(canonical_bytes(row)).hexdigest()[:8]
+
+
+def canonical_bytes(value: object) -> bytes:
+    """Those of `_canonical`. RFC 8785 is quicker, and differs only in fractions and escapes."""
+    record = canonical_record(value)
+    is_alike = record.isascii() and _DELETE not in record
+    if is_alike and b"0." not in record.translate(_AS_A_FRACTION):
+        return record
+    return _canonical(value).encode()
 
 
 def _generated(check: Check, suite: Suite, *, with_deep: bool) -> Iterator[Steps]:

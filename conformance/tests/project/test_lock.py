@@ -1,17 +1,30 @@
 """The lock file holds every check to the scenarios that it was released with."""
 
+import json
 import runpy
 from dataclasses import replace
 
 import msgspec
 import pytest
+from hypothesis import example, given
 
 from quorumkit._kit.corpus import load_corpus
-from quorumkit._kit.digests import scenario_hash
+from quorumkit._kit.digests import canonical_bytes, scenario_hash
 from quorumkit._kit.editions import read_lock
 from quorumkit._kit.suites import Suites
+from tests_support.fuzzing import json_values
 from tests_support.samples import ROOT, TIE
 from tests_support.strength import corpus_of
+
+
+@given(json_values)
+@example([1e16, 1])
+@example(1e-5)
+@example({"b": 2**70, "B": "".join(map(chr, range(127))).replace(".", ""), "": None})
+@example("\x7f")
+def test_a_row_is_hashed_in_the_form_that_stored_baselines_have(value):
+    stored = json.dumps(value, sort_keys=True, separators=(",", ":"))
+    assert canonical_bytes(value) == stored.encode()
 
 
 def test_no_check_string_was_added_renamed_or_removed_unnoticed():
