@@ -56,12 +56,13 @@ class CaseCounter:
         self._answers = Packer() if check.generator else None
 
     @property
-    def _next_case(self) -> int:
+    def cases(self) -> int:
+        """How many there have been, which is also the number of the next."""
         return self.passed + self.failed + self._unsupported + self.dropped
 
     def fail(self, kind: str, step: int, answers: list[str], *, crashed: bool) -> None:
         """Counts the next case as failed, with these wrong answers at that step."""
-        byte, bit = divmod(self._next_case, 8)
+        byte, bit = divmod(self.cases, 8)
         self._failed_cases += bytes(byte + 1 - len(self._failed_cases))
         self._failed_cases[byte] |= 1 << bit
         self._record(step, answers)
@@ -81,24 +82,19 @@ class CaseCounter:
 
     def report(self, depth: Depth, population: object) -> CheckReport:
         """The check's entry, with no failures. `population` is all else that fixes its cases."""
-        if self._next_case == self.dropped or (not self.whole and not self.failed):
+        if self.cases == self.dropped or (not self.whole and not self.failed):
             return skipped(self.check, "no cases" if self.whole else "not reached", depth)
-        entry = replace(
-            skipped(self.check, None, depth),
-            status=self._status(),
-            digests=self._digests,
-            cases=Cases(
-                passed=self.passed,
-                failed=self.failed,
-                unsupported=self._unsupported,
-                not_implemented=dict(sorted(self._not_implemented.items())),
-                omitted=dict(sorted(self._omitted.items())),
-            ),
-            whole=self.whole,
+        counts = Cases(
+            passed=self.passed,
+            failed=self.failed,
+            unsupported=self._unsupported,
+            not_implemented=dict(sorted(self._not_implemented.items())),
+            omitted=dict(sorted(self._omitted.items())),
         )
+        entry = _entry(self.check, depth, self._status(), None, self._digests, counts)
         if entry.status == "pass":
             return entry
-        cases = repr((self._next_case, population)).encode()
+        cases = repr((self.cases, population)).encode()
         fingerprint = Fingerprint(
             population=hashlib.sha256(cases).hexdigest()[:16],
             failed=base64.b64encode(zlib.compress(self._failed_cases, 9)).decode(),
@@ -106,14 +102,14 @@ class CaseCounter:
             rows=self._rows,
             answers=self._answers.text() if self._answers else "",
         )
-        return replace(entry, fingerprint=fingerprint)
+        return replace(entry, whole=self.whole, fingerprint=fingerprint)
 
     def _record(self, step: int, answers: list[str]) -> None:
         if self._answers is None:
-            self._rows[self._digests[self._next_case]] = answers
+            self._rows[self._digests[self.cases]] = answers
         else:
             for answer in answers:
-                self._answers.add(self._next_case, step, answer)
+                self._answers.add(self.cases, step, answer)
 
     def _status(self) -> Status:
         if self._crashed and not _is_later_advice(self.check):
@@ -129,7 +125,23 @@ def _is_later_advice(check: Check) -> bool:
     return locked is not None and locked.edition > 1
 
 
-def skipped(check: Check, reason: SkipReason | None, depth: Depth) -> CheckReport:
+def skipped(check: Check, reason: SkipReason, depth: Depth) -> CheckReport:
+    return _entry(check, depth, "skip", reason, [], None)
+
+
+def passed(fixture: Check, digests: list[str]) -> CheckReport:
+    """The entry of a fixture whose rows all passed."""
+    return _entry(fixture, "fixtures", "pass", None, digests, Cases(passed=len(digests)))
+
+
+def _entry(
+    check: Check,
+    depth: Depth,
+    status: Status,
+    reason: SkipReason | None,
+    digests: list[str],
+    cases: Cases | None,
+) -> CheckReport:
     bound = ""
     if isinstance(check.generator, Sweep):
         bound = check.generator.deep_bound if depth == "deep" else check.generator.bound
@@ -138,13 +150,15 @@ def skipped(check: Check, reason: SkipReason | None, depth: Depth) -> CheckRepor
         kind=check.kind,
         level=check.level,
         requirements=list(check.requirements),
-        status="skip",
+        status=status,
         reason=reason,
         protects=check.protects,
         source=check.source,
         scenario=check.assertions[0].scenario.title if check.assertions else "",
         built_in=check.built_in,
         bound=bound,
+        digests=digests,
+        cases=cases,
         house=check.house,
         builds_on=list(check.builds_on),
     )

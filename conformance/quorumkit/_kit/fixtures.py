@@ -39,9 +39,9 @@ class Form(Struct, frozen=True):
             return False
         kinds = self.kinds
         for key, part in value.items():
-            if not part or kinds.get(key) not in (type(part), object):
+            if not part or ((kind := kinds.get(key)) is not type(part) and kind is not object):
                 return False
-        return self.required <= value.keys()
+        return value.keys() >= self.required
 
     def read(self, value: Any, line: int, note: Note) -> Located | None:
         """Notes every problem of a mapping's own keys, and returns the keys that can be used."""
@@ -102,7 +102,7 @@ class Draft(NamedTuple):
     """False if a feature or a choice that it names may have been lost to a problem."""
 
 
-class _Needs(NamedTuple):
+class _Needs(Struct, frozen=True, eq=False):
     features: frozenset[str]
     choices: Choices
     is_whole: bool = True
@@ -130,6 +130,7 @@ class FixtureFile:
         self._label = label
         self._built_in = built_in
         self._expander = Expander(path, self.problems)
+        self._blank_checks: dict[tuple[str, _Needs], Check] = {}
 
     def read(self, text: str, suites: Mapping[str, Suite]) -> None:
         has_escapes = "\\" in text and bool(_ESCAPED_LETTER.search(text))
@@ -169,7 +170,7 @@ class FixtureFile:
 
     def _needs_of(self, written: Located, shared: _Needs) -> _Needs:
         """Adds the `features` and `choices` of a file or a scenario, and notes invalid ones."""
-        if not self._suite or _NEEDS.keys().isdisjoint((*written, *written.lines)):
+        if not self._suite or not (_mentions(written, "features") or _mentions(written, "choices")):
             return shared
         known_problems = len(self.problems)
         offered = self._suite.profile.features
@@ -256,12 +257,12 @@ class FixtureFile:
             [step.line for step in listed],
             written.get("illustrate", False),
         )
-        checks = [
-            check
-            for index, step in enumerate(listed)
-            for entry in self._entries(step)
-            if (check := self._check(entry, scenario, index, names[index] if names else {}))
-        ]
+        checks = []
+        for index, step in enumerate(listed):
+            for entry in self._entries(step) if "checks" in step else ():
+                assertion = self._assertion(entry, scenario, index, names[index] if names else {})
+                if check := self._check(entry, assertion, needs):
+                    checks.append(check)
         if suite and self._keeps_drafts:
             draft = Draft(suite.profile.name, scenario, listed, checks, sound, needs.is_whole)
             self.drafts.append(draft)
@@ -286,11 +287,9 @@ class FixtureFile:
                 self._may_have_check = True
             if step is not None:
                 steps.append(step)
-        return steps, min(doubts, default=len(steps))
+        return steps, doubts[0] if doubts else len(steps)
 
     def _entries(self, step: Located) -> list[Located]:
-        if "checks" not in step:
-            return []
         entries, line = step["checks"], step.line_of("checks")
         self._may_have_check = self._may_have_check or entries != []
         if type(entries) is not list:
@@ -298,38 +297,51 @@ class FixtureFile:
             entries = [entries] if type(entries) is Located else []
         return [usable for each in entries if (usable := CHECK.read(each, line, self._note))]
 
-    def _check(
-        self, entry: Located, scenario: Scenario, step: int, names: Mapping[str, Any]
-    ) -> Check | None:
+    def _check(self, entry: Located, assertion: Assertion, needs: _Needs) -> Check | None:
         """The check as far as it can be read. A file with any problem is never run."""
         name, suite = entry.get("check", ""), self._suite
         if name and (name != name.strip() or name.splitlines() != [name]):
             self._note(entry.line_of("check"), "a check string is one line with no space around it")
-        assertion = self._assertion(entry, scenario, step, names)
         if suite is None:
             return None
-        cited = self._cited(entry, suite, scenario)
+        return replace(
+            self._blank_check(entry, suite, needs),
+            name=name,
+            protects=entry.get("protects") or ("?" if _lost(entry, "protects") else ""),
+            source=f"{self._label}:{entry.line_of('check')}",
+            assertions=(assertion,),
+        )
+
+    def _blank_check(self, entry: Located, suite: Suite, needs: _Needs) -> Check:
+        """What follows from the ids that a check cites. Most checks of a file cite the same few."""
+        key = str(entry.get("requirements")), needs
+        if key in self._blank_checks:
+            return self._blank_checks[key]
+        known_problems = len(self.problems)
+        cited = self._cited(entry, suite, needs)
         house = [each for each in cited if each.id not in suite.spec.requirements]
         line = entry.line_of("requirements")
         level = _level_of(house or cited, lambda cause: self._note(line, cause))
-        features, choices = _conditions_of(cited, scenario.features, scenario.choices)
+        features, choices = _conditions_of(cited, needs.features, needs.choices)
         is_whole = len(cited) == len(entry.get("requirements", ()))
-        return Check(
-            name=name,
+        blank = Check(
+            name="",
             profile=suite.profile.name,
             level=level,
             requirements=tuple(each.id for each in house or cited) if is_whole else (),
-            protects=entry.get("protects", "?" if _lost(entry, "protects") else ""),
+            protects="",
             features=features,
             choices=choices,
             built_in=self._built_in,
-            source=f"{self._label}:{entry.line_of('check')}",
-            assertions=(assertion,),
+            source="",
             house=bool(house) or (not is_whole and self._may_be_house(entry, suite)),
             builds_on=tuple(each.id for each in cited if each not in house) if house else (),
         )
+        if len(self.problems) == known_problems:  # A problem is noted wherever it occurs.
+            self._blank_checks[key] = blank
+        return blank
 
-    def _cited(self, entry: Located, suite: Suite, scenario: Scenario) -> list[Requirement]:
+    def _cited(self, entry: Located, suite: Suite, needs: _Needs) -> list[Requirement]:
         """The known requirements and house rules that a check cites. It notes the others."""
         name, line, cited = suite.profile.name, entry.line_of("requirements"), []
         own, rules = suite.spec.requirements, self._house.rules.get(name, {}) if self._house else {}
@@ -337,7 +349,7 @@ class FixtureFile:
             if found := type(id) is str and (own.get(id) or rules.get(id)):
                 cited.append(found)
                 for choice, value in found.choices.items() if id in rules else ():
-                    if (other := scenario.choices.get(choice, value)) != value:
+                    if (other := needs.choices.get(choice, value)) != value:
                         self._note(
                             line, f"{id} holds under `{choice}: {value}`, not under `{other}`"
                         )
@@ -397,6 +409,10 @@ def _flattened(steps: list[Any], is_expanded: bool = True) -> Iterator[tuple[Any
             yield from _flattened(step.elements, False)
         else:
             yield step, is_expanded
+
+
+def _mentions(usable: Located, key: str) -> bool:
+    return key in usable or key in usable.lines
 
 
 def _lost(usable: Located, key: str) -> bool:

@@ -36,9 +36,9 @@ UNSUPPORTED = Judgement(unsupported=True)
 
 def unanswered(steps: Steps, results: Results) -> Judgement | None:
     """The judgement on these results, if one of them is `not-implemented`."""
-    for step, result in zip(steps, results, strict=False):
+    for index, result in enumerate(results):
         if result.get("error") == NOT_IMPLEMENTED:
-            return Judgement(unsupported=True, not_implemented=step["op"])
+            return Judgement(unsupported=True, not_implemented=steps[index]["op"])
     return None
 
 
@@ -153,7 +153,7 @@ def _are_same(one: object, other: object) -> bool:
 
 def expects_refusal(expected: Any, at: JsonPath) -> bool:
     """Whether this expectation of a whole result asks for an `error`."""
-    return not at and expected.get("error", ABSENT) not in (ABSENT, {"$absent": True})
+    return not at and "error" in expected and expected["error"] not in (ABSENT, {"$absent": True})
 
 
 def _fields_read(expected: Any, at: JsonPath) -> set[str]:

@@ -236,11 +236,14 @@ class Run:
     def _results(self, checks: Sequence[Check], tell: _Tell) -> Generator[tuple[str, CheckReport]]:
         with contextlib.closing(self._outcomes(checks, tell)) as outcomes:
             for check, outcome in outcomes:
-                entry = None
-                with self.session.containing(check.profile, repr(check.name)):
-                    entry = self._inquiries[check.profile].entry(check, outcome)
+                entry = self._explained(check, outcome) if outcome.findings else outcome.entry
                 if entry:
                     yield check.name, entry
+
+    def _explained(self, check: Check, outcome: Outcome) -> CheckReport | None:
+        with self.session.containing(check.profile, repr(check.name)):
+            return self._inquiries[check.profile].entry(check, outcome)
+        return None
 
     def _outcomes(self, checks: Sequence[Check], tell: _Tell) -> Generator[tuple[Check, Outcome]]:
         session = self.session

@@ -7,10 +7,10 @@ from random import Random
 
 from msgspec.structs import replace
 
-from quorumkit._kit.cases import CaseCounter, kind_of, wrong_answers
+from quorumkit._kit.cases import CaseCounter, kind_of, passed, wrong_answers
 from quorumkit._kit.checks import Assertion, Check, Scenario
 from quorumkit._kit.failures import FailedCase, Finding, Outcome, figures_of
-from quorumkit._kit.judge import Judge, Judgement
+from quorumkit._kit.judge import PASSED, Judge, Judgement
 from quorumkit._kit.report.causes import crash_signature
 from quorumkit._kit.report.model import CheckReport
 from quorumkit._kit.session import GaveUp, Session
@@ -79,11 +79,12 @@ class _FixtureJudge:
         self._before_crash: dict[Scenario, Results | None] = {}
 
     def outcome(self, check: Check, digests: list[str]) -> Outcome:
+        rows = [self._judged(each, self._replies.get(each.scenario)) for each in check.assertions]
+        if rows.count(PASSED) == len(rows):
+            return Outcome(self._with_figures(passed(check, digests), check.assertions[0]))
         counter = CaseCounter(check, digests)
         findings: dict[Hashable, Finding] = {}
-        for assertion in check.assertions:
-            reply = self._replies.get(assertion.scenario)
-            judged = reply is not None and self._judged(assertion, reply)
+        for assertion, judged in zip(check.assertions, rows, strict=True):
             if not judged:
                 counter.whole = False
                 counter.dropped += 1
@@ -99,12 +100,11 @@ class _FixtureJudge:
                 counter.cannot_judge(judged)
             else:
                 counter.passed += 1
-        entry = counter.report("fixtures", None)
-        if entry.status == "pass":
-            entry = self._with_figures(entry, check.assertions[0])
-        return Outcome(entry, list(findings.values()))
+        return Outcome(counter.report("fixtures", None), list(findings.values()))
 
-    def _judged(self, assertion: Assertion, reply: Reply) -> FailedCase | Judgement:
+    def _judged(self, assertion: Assertion, reply: Reply | None) -> FailedCase | Judgement | None:
+        if reply is None:
+            return None
         scenario = assertion.scenario
         if not isinstance(reply, Crash):
             judgement = self._judge.assertion(assertion, reply)
@@ -150,9 +150,10 @@ class _FixtureJudge:
 
     def _with_figures(self, entry: CheckReport, assertion: Assertion) -> CheckReport:
         scenario = assertion.scenario
+        if not scenario.illustrate or scenario in self._illustrated:
+            return entry
         steps, reply = scenario.steps, self._replies[scenario]
-        is_due = scenario.illustrate and scenario not in self._illustrated
-        if not is_due or assertion.step < len(steps) - 1 or isinstance(reply, Crash):
+        if assertion.step < len(steps) - 1 or isinstance(reply, Crash):
             return entry
         self._illustrated.add(scenario)
         expected = self._fixtures.expected(scenario)

@@ -27,6 +27,8 @@ _as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 def printable(text: str) -> str:
     """One line, with each control character spelt out as JSON would."""
+    if text.isprintable():
+        return text
     return _UNPRINTABLE.sub(
         lambda found: json.dumps(found[0])[1:-1].replace("\x7f", "\\u007f"), text
     )

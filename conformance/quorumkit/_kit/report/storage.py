@@ -18,6 +18,7 @@ from quorumkit._kit.report.model import FORMAT, Cause, Report
 
 MAX_REPORT_BYTES = 256 * 2**20
 _ONE_A_LINE = ("checks", "requirements", "specifications")
+_encode = msgspec.json.Encoder().encode
 
 
 def to_json(report: Report) -> str:
@@ -37,7 +38,7 @@ def to_json(report: Report) -> str:
 
 def _member(key: str, value: Any) -> bytes:
     if key in _ONE_A_LINE and value:
-        lines = (b"%b: %b" % (_one_line(name), _one_line(part)) for name, part in value.items())
+        lines = (b"%b: %b" % (_encode(name), _one_line(part)) for name, part in value.items())
         return b"{\n    %b\n  }" % b",\n    ".join(lines)
     if key == "causes" and value:
         return b"[\n    %b\n  ]" % b",\n    ".join(map(_one_line, value))
@@ -45,7 +46,7 @@ def _member(key: str, value: Any) -> bytes:
 
 
 def _one_line(value: Any) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(value), indent=0)
+    return msgspec.json.format(_encode(value), indent=0)
 
 
 def read_report(path: Path) -> Report:
