@@ -1,7 +1,8 @@
 """The two ways to judge a generated scenario: against the reference, or against an invariant."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
+from operator import is_
 from typing import Any, NamedTuple, Protocol
 
 from msgspec import Struct
@@ -29,29 +30,35 @@ class Oracle(Protocol):
 
 
 class Comparison:
-    """Holds replies to the reference, and runs that once for both the forecast and the verdict."""
+    """Holds a batch's replies to the reference, which runs once for both forecast and verdict."""
 
-    def __init__(self, judge: Judge) -> None:
+    def __init__(self, judge: Judge, scenarios: Sequence[Steps]) -> None:
         self._judge = judge
-        profile, claim = judge.suite.profile, judge.claim
-        self._reference, self._choices = profile.reference, claim.choices
-        self._is_exact = not (claim.omits or profile.expectation or profile.alternatives)
-        self._steps: Steps = []
-        self._results: Results = []
+        self._scenarios = scenarios
+        profile = judge.suite.profile
+        self._is_exact = not (judge.claim.omits or profile.expectation or profile.alternatives)
+        self._results: list[Results] = []
 
-    def forecast(self, steps: Steps) -> Results:
-        if steps is not self._steps:
-            self._results, self._steps = self._reference(steps, self._choices), steps
+    def forecast(self) -> list[Results]:
+        if not self._results:
+            reference, choices = self._judge.suite.profile.reference, self._judge.claim.choices
+            self._results = [reference(steps, choices) for steps in self._scenarios]
         return self._results
 
-    def expected(self, steps: Steps) -> Results:
+    def expected(self, index: int) -> Results:
         suite, claim = self._judge.suite, self._judge.claim
-        return suite.loosened(steps, self.forecast(steps), claim.features, claim.choices)
+        results = self.forecast()[index]
+        return suite.loosened(self._scenarios[index], results, claim.features, claim.choices)
 
-    def outcome(self, steps: Steps, reply: Reply) -> FailedCase | Judgement:
-        if reply is self._results and self._is_exact:
-            return PASSED  # The connection found that the reply has the bytes of the forecast.
-        return _outcome(steps, self.expected(steps), reply, self._judge)
+    def are_as_forecast(self, start: int, replies: Sequence[Reply]) -> bool:
+        """Whether these replies pass, since the connection found the forecast's bytes in them."""
+        likely = self.forecast()[start : start + len(replies)]
+        return self._is_exact and all(map(is_, replies, likely))
+
+    def outcome(self, index: int, reply: Reply) -> FailedCase | Judgement:
+        if self._is_exact and reply is self.forecast()[index]:
+            return PASSED
+        return _outcome(self._scenarios[index], self.expected(index), reply, self._judge)
 
 
 def compare(steps: Steps, reply: Reply, judge: Judge) -> FailedCase | Judgement:
@@ -126,7 +133,7 @@ class InvariantOracle(Struct, frozen=True):
 
     def _reference(self, steps: Steps, forecast: Forecast | None) -> Results:
         profile, choices = self.judge.suite.profile, self.judge.claim.choices
-        return forecast(steps) if forecast else profile.reference(steps, choices)
+        return forecast()[0] if forecast else profile.reference(steps, choices)
 
     def _attempt(
         self, steps: Steps, answer: Callable[[Steps, Forecast | None], Reply], runs: list[_Answered]
@@ -143,8 +150,8 @@ class InvariantOracle(Struct, frozen=True):
                     raise _Stop(None)
             sent, writer = self._verbatim(steps, runs) if verbatim else (steps, None)
             # The reference runs first, so that a mistake in it leaves no reply unread.
-            comparison = Comparison(self.judge) if self.judge.has_reference else None
-            expected = comparison.expected(steps) if comparison else None
+            comparison = Comparison(self.judge, [steps]) if self.judge.has_reference else None
+            expected = comparison.expected(0) if comparison else None
             reply = answer(sent, comparison.forecast if comparison and sent is steps else None)
             if isinstance(reply, Crash):
                 if writer:

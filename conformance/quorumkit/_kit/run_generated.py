@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import islice
+from itertools import islice, tee
 from pathlib import Path
 from random import Random
 from typing import NamedTuple, TypeAlias
@@ -36,7 +36,8 @@ _TELL_EVERY = 0.2
 _FAILURES_CLASSIFIED = 200
 """Of an exhaustive sweep, in case it is wrong. One that is specified already settles its status."""
 
-_Attempts: TypeAlias = Iterator[tuple[Steps, FailedCase | Judgement | None]]
+_Attempts: TypeAlias = Iterator[tuple[Steps, FailedCase | Judgement | None, int]]
+"""Scenarios with their outcomes. The number is 1, but for the last of so many that passed."""
 
 
 class GeneratedChecks:
@@ -97,9 +98,9 @@ class GeneratedChecks:
             oracle = InvariantOracle(judge, check.level, check.generator, context)
             diagnosis = Diagnosis(check, oracle, session.transport, known)
             scenarios = drawn(check.generator, context, edition, sample)
-            attempts = ((steps, oracle.attempt(steps, session)) for steps in scenarios)
+            attempts = ((steps, oracle.attempt(steps, session), 1) for steps in scenarios)
         counter = CaseCounter(check, digests)
-        _count(_telling(attempts, tell), counter, diagnosis, judge)
+        _count(attempts, counter, diagnosis, judge, tell)
         # Baselines store a hash of this, so its form must not change.
         population = (
             seed,
@@ -111,21 +112,19 @@ class GeneratedChecks:
         return Outcome(counter.report(settings.depth, population), diagnosis.findings(session))
 
 
-def _telling(attempts: _Attempts, tell: Callable[[int], None]) -> _Attempts:
-    due = time.monotonic() + _TELL_EVERY
-    for cases, attempt in enumerate(attempts, 1):
-        yield attempt
-        if time.monotonic() > due:
-            tell(cases)
-            due = time.monotonic() + _TELL_EVERY
-
-
-def _count(attempts: _Attempts, counter: CaseCounter, diagnosis: Diagnosis, judge: Judge) -> None:
+def _count(
+    attempts: _Attempts,
+    counter: CaseCounter,
+    diagnosis: Diagnosis,
+    judge: Judge,
+    tell: Callable[[int], None],
+) -> None:
     earlier = None
+    due = time.monotonic() + _TELL_EVERY
     try:
-        for steps, outcome in attempts:
+        for steps, outcome, cases in attempts:
             if outcome is PASSED:
-                counter.passed += 1
+                counter.passed += cases
             elif outcome is None:
                 counter.dropped += 1
             elif not isinstance(outcome, FailedCase):
@@ -139,6 +138,9 @@ def _count(attempts: _Attempts, counter: CaseCounter, diagnosis: Diagnosis, judg
                     counter.whole = False
                     return
             earlier = steps
+            if time.monotonic() > due:
+                tell(counter.cases)
+                due = time.monotonic() + _TELL_EVERY
     except GaveUp:
         counter.whole = False
 
@@ -149,16 +151,21 @@ def _compared(
     # `swept` has already classified the scenarios of any other sweep.
     is_trusted = isinstance(check.generator, Sweep) and check.generator.exhaustive
     to_classify = _FAILURES_CLASSIFIED if is_trusted else 0
-    level, comparison = check.level, Comparison(judge)
     for batch in _batches(scenarios):
-        replies = session.run(judge.claim, [steps for _, steps in batch], comparison.forecast)
-        for reply, (written, steps) in zip(replies, batch, strict=False):
-            outcome = comparison.outcome(steps, reply)
-            if to_classify and isinstance(outcome, FailedCase):
-                to_classify -= 1
-                if not judge.admits(steps, level):
-                    raise AssertionError(f"{check.name!r} sent what is unspecified: {steps}")
-            yield written, outcome
+        written, sent = zip(*batch, strict=True)
+        comparison, end = Comparison(judge, sent), 0
+        for replies in session.run_in_groups(judge.claim, sent, comparison.forecast):
+            start, end = end, end + len(replies)
+            if end - start > 1 and comparison.are_as_forecast(start, replies):
+                yield written[end - 1], PASSED, len(replies)
+                continue
+            for index, reply in enumerate(replies, start):
+                outcome = comparison.outcome(index, reply)
+                if to_classify and isinstance(outcome, FailedCase):
+                    to_classify -= 1
+                    if not judge.admits(steps := sent[index], check.level):
+                        raise AssertionError(f"{check.name!r} sent what is unspecified: {steps}")
+                yield written[index], outcome, 1
 
 
 def _batches(scenarios: Iterator[tuple[Steps, Steps]]) -> Iterator[list[tuple[Steps, Steps]]]:
@@ -191,17 +198,18 @@ def context_for(check: Check, judge: Judge, settings: Settings) -> Context:
 def swept(
     check: Check, judge: Judge, context: Context, sample: int | None = None
 ) -> Iterator[tuple[Steps, Steps]]:
-    """Yields each specified scenario of a sweep twice: as generated, and with its names bound."""
+    """Each specified scenario of a sweep twice: as generated, and with its names bound."""
     sweep = check.generator
     assert isinstance(sweep, Sweep)
     scenarios = sweep.scenarios(context)
     if sample:
         scenarios = _sample(scenarios, _deepened(sample, context))
-    bind = judge.suite.bind
-    for written in scenarios:
-        steps = bind(written)
-        if sweep.exhaustive or sweep.guarded or judge.admits(steps, check.level):
-            yield written, steps
+    written, unbound = tee(scenarios)
+    has_names = judge.suite.profile.names is not None
+    pairs = zip(written, map(judge.suite.bind, unbound) if has_names else unbound, strict=True)
+    if sweep.exhaustive or sweep.guarded:
+        return pairs
+    return (pair for pair in pairs if judge.admits(pair[1], check.level))
 
 
 def drawn(

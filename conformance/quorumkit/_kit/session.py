@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from itertools import groupby
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Self
 
@@ -25,7 +26,8 @@ from quorumkit._kit.transports import (
     Reply,
     Transport,
 )
-from quorumkit._kit.values import Steps
+from quorumkit._kit.transports.executable import ProcessConnection
+from quorumkit._kit.values import Results, Steps
 
 
 @dataclass(slots=True)
@@ -68,6 +70,10 @@ def _mishap(profile: str, error: Exception) -> str:
     place = traceback.extract_tb(error.__traceback__)[-1]
     where = f"{Path(place.filename).name}:{place.lineno}"
     return f"the profile {profile} raised {error!r:.300} at {where}"
+
+
+def _part_of(forecast: Forecast, part: slice) -> Sequence[Results]:
+    return forecast()[part]
 
 
 class Session:
@@ -113,57 +119,77 @@ class Session:
             self.record.not_run.append(f"{what}, since {_mishap(profile, error)}.")
 
     def run_one(self, claim: Claim, steps: Steps, forecast: Forecast | None = None) -> Reply:
-        (reply,) = self.run(claim, [steps], forecast)
+        ((reply,),) = self.run_in_groups(claim, [steps], forecast)
         return reply
 
-    def run(
-        self, claim: Claim, scenarios: Sequence[Steps], forecast: Forecast | None = None
-    ) -> Generator[Reply]:
+    def run(self, claim: Claim, scenarios: Sequence[Steps]) -> Generator[Reply]:
         """Replies in order, ending early after a crash that is not a `fault`.
 
         Read it to its end. Raises `GaveUp`.
         """
+        for replies in self.run_in_groups(claim, scenarios):
+            yield from replies
+
+    def run_in_groups(
+        self, claim: Claim, scenarios: Sequence[Steps], forecast: Forecast | None = None
+    ) -> Generator[Sequence[Reply]]:
+        """As `run`. With a forecast, the replies that arrive together may come in one group."""
         if claim.profile in self.record.abandoned:
             raise GaveUp
-        replies = self._replies(claim, scenarios, forecast)
-        for steps, reply in zip(scenarios, replies, strict=False):
-            self.record.scenarios += 1
-            self.record.steps += len(steps)
+        answered = 0
+        for replies in (groups := self._groups(claim, scenarios, forecast)):
+            self.record.scenarios += len(replies)
+            self.record.steps += sum(map(len, scenarios[answered : answered + len(replies)]))
+            answered += len(replies)
+            reply = replies[-1]  # A crash that ends the connection is in a group of its own.
             if type(reply) is Crash and reply.kind != "fault":
-                replies.close()
+                groups.close()
                 self.close()
                 self._count_crash(claim.profile, reply)
-                yield reply
+                yield replies
                 return
             self._in_a_row = 0
             self._has_answered = True
-            yield reply
+            yield replies
 
-    def _replies(
+    def _groups(
         self, claim: Claim, scenarios: Sequence[Steps], forecast: Forecast | None
-    ) -> Generator[Reply]:
-        for is_alone, batch in groupby(scenarios, self._goes_alone):
-            for together in ([steps] for steps in batch) if is_alone else [list(batch)]:
-                yield from self._exchange(claim, together, forecast)
+    ) -> Generator[Sequence[Reply]]:
+        start = 0
+        while start < len(scenarios):
+            part = slice(start, self._end_of_sending(scenarios, start))
+            yield from self._exchange(
+                claim, scenarios[part], forecast and partial(_part_of, forecast, part)
+            )
+            start = part.stop
 
-    def _goes_alone(self, steps: Steps) -> bool:
-        """A long scenario has a longer time-out, and may hold up the replies of its neighbours."""
-        return self._is_slow or len(steps) > STEPS_IN_A_TIME_OUT
+    def _end_of_sending(self, scenarios: Sequence[Steps], start: int) -> int:
+        """A long scenario goes alone: it has a longer time-out, and may hold up its neighbours."""
+        for index in range(start, len(scenarios)):
+            if self._is_slow or len(scenarios[index]) > STEPS_IN_A_TIME_OUT:
+                return max(index, start + 1)
+        return len(scenarios)
 
     def _exchange(
         self, claim: Claim, scenarios: Sequence[Steps], forecast: Forecast | None = None
-    ) -> Generator[Reply]:
+    ) -> Generator[Sequence[Reply]]:
         answered = 0
         try:
-            for reply in self._connected(claim).exchange(claim, scenarios, forecast):
-                answered += 1
-                yield reply
+            connection = self._connected(claim)
+            groups: Iterator[Sequence[Reply]]
+            if forecast and isinstance(connection, ProcessConnection):
+                groups = connection.exchange_in_groups(claim, scenarios, forecast)
+            else:
+                groups = zip(connection.exchange(claim, scenarios))
+            for replies in groups:
+                answered += len(replies)
+                yield replies
         except ConnectionLost as lost:
             self.close()
             if len(scenarios) == 1:
-                yield lost.crash
+                yield [lost.crash]
             else:
-                yield from self._replay(claim, scenarios[answered:], lost.crash)
+                yield from zip(self._replay(claim, scenarios[answered:], lost.crash))
 
     def _replay(self, claim: Claim, unanswered: Sequence[Steps], first: Crash) -> list[Reply]:
         """Sends the unanswered scenarios one at a time, to find the one that caused the crash."""
@@ -173,7 +199,7 @@ class Session:
             self._connected(claim)
         start = time.monotonic()
         for steps in unanswered:
-            replies += self._exchange(claim, [steps])
+            replies += chain.from_iterable(self._exchange(claim, [steps]))
             if self._connection is None:
                 return replies
         is_slow = first.kind == "hang" and time.monotonic() - start > first.waited / 2

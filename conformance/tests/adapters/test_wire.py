@@ -128,28 +128,3 @@ def test_the_protocol_schema_takes_the_documented_messages_and_no_malformed_one(
 def test_the_version_of_the_protocol_is_a_number_like_any_other():
     line = b'{"protocol": 1.0, "implementation": {"name": "a"}, "profiles": {}}'
     assert wire.decode_hello(line).protocol == 1
-
-
-LIKELY = [{"approve": 1, "flagged": []}]
-
-
-def test_a_reply_with_the_bytes_of_the_likely_results_is_not_parsed():
-    line = b'{"id":7,"results":[{"approve":1,"flagged":[]}]}'
-    assert wire.decode_reply(line, 7, STEPS, likely=LIKELY) is LIKELY
-    with pytest.raises(ConnectionLost, match="has the id 7, not 8"):
-        wire.decode_reply(line, 8, STEPS, likely=LIKELY)
-
-
-@pytest.mark.parametrize(
-    "result",
-    [
-        b'{"approve":true,"flagged":[]}',
-        b'{"approve":1.0,"flagged":[]}',
-        b'{"approve":1,"flagged":{}}',
-        b'{"flagged":[],"approve":1}',
-        b'{"approve": 1, "flagged": []}',
-    ],
-)
-def test_any_other_reply_is_read_as_it_was_written(result):
-    reply = wire.decode_reply(b'{"id":7,"results":[%b]}' % result, 7, STEPS, likely=LIKELY)
-    assert reply is not LIKELY and repr(reply) == repr([json.loads(result)])

@@ -14,19 +14,27 @@ STEPS = [{"op": "tally", "votes": []}]
 
 def comparison(omits=(), **fields):
     suite = Suite(replace(THRESHOLD.profile, **fields), THRESHOLD.spec)
-    return Comparison(Judge(suite, Claim("threshold", frozenset(), {}, frozenset(omits))))
+    return Comparison(Judge(suite, Claim("threshold", frozenset(), {}, frozenset(omits))), [STEPS])
 
 
 def outcome_of_the_forecast(comparison):
-    return comparison.outcome(STEPS, comparison.forecast(STEPS))
+    return comparison.outcome(0, comparison.forecast()[0])
 
 
 def test_the_reference_runs_once_for_the_forecast_and_the_verdict():
     calls = []
     counted = comparison(reference=lambda steps, _: calls.append(steps) or [{"approve": 0}])
     assert outcome_of_the_forecast(counted) is PASSED
-    assert counted.outcome(STEPS, [{"approve": False}]).difference.path == ("approve",)
+    assert counted.outcome(0, [{"approve": False}]).difference.path == ("approve",)
     assert calls == [STEPS]
+
+
+def test_only_the_forecast_itself_passes_without_a_look():
+    plain = comparison()
+    assert plain.are_as_forecast(0, plain.forecast())
+    assert not plain.are_as_forecast(0, [[{"approve": False, "reject": 0, "abstain": 0}]])
+    lenient = comparison(omits=["abstain"])
+    assert not lenient.are_as_forecast(0, lenient.forecast())
 
 
 def test_an_omitted_field_is_still_not_judged():

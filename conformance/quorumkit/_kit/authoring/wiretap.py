@@ -9,7 +9,7 @@ from quorumkit._kit.report.display import printable
 from quorumkit._kit.report.model import Failure
 from quorumkit._kit.report.terminal import step_lines
 from quorumkit._kit.report.wording import counted
-from quorumkit._kit.transports import Claim, Connection, Crash, Forecast, Hello, Reply, Transport
+from quorumkit._kit.transports import Claim, Connection, Crash, Hello, Reply, Transport
 from quorumkit._kit.transports.secrets import hidden_in, hider
 from quorumkit._kit.transports.transcripts import Exchange, Transcribing
 from quorumkit._kit.values import Steps
@@ -100,10 +100,8 @@ class _Tapped:
     connection: Connection
     tap: Wiretap
 
-    def exchange(
-        self, claim: Claim, scenarios: Sequence[Steps], forecast: Forecast | None = None
-    ) -> Iterator[Reply]:
-        replies = self.connection.exchange(claim, scenarios, forecast)
+    def exchange(self, claim: Claim, scenarios: Sequence[Steps]) -> Iterator[Reply]:
+        replies = self.connection.exchange(claim, scenarios)
         for steps, reply in zip(scenarios, replies, strict=False):
             if len(self.tap.first_replies) < _FIRST_SCENARIOS:
                 self.tap.first_replies.append((steps, reply))

@@ -38,12 +38,12 @@ class TimedSession(Session):
 
     until = math.inf
 
-    def run(
+    def run_in_groups(
         self, claim: Claim, scenarios: Sequence[Steps], forecast: Forecast | None = None
-    ) -> Generator[Reply]:
+    ) -> Generator[Sequence[Reply]]:
         if time.monotonic() >= self.until:
             raise GaveUp
-        return super().run(claim, scenarios, forecast)
+        return super().run_in_groups(claim, scenarios, forecast)
 
 
 class Failed(NamedTuple):

@@ -62,10 +62,9 @@ class Crash(Struct, frozen=True):
 
 
 Reply: TypeAlias = Results | Crash
-Forecast: TypeAlias = Callable[[Steps], Results]
-"""Gives the results that a scenario is likely to get. A reply that has just their bytes need not be
-parsed: the connection may give that very list instead."""
-
+Forecast: TypeAlias = Callable[[], Sequence[Results]]
+"""Gives the results that each scenario of a batch is likely to get. A reply that has just their
+bytes need not be parsed: the connection may give that very list instead."""
 
 STEPS_IN_A_TIME_OUT = 500
 """A longer scenario gets more time in proportion, so that a slow adapter does not seem to hang."""
@@ -87,9 +86,7 @@ class Connection(Protocol):
     @property
     def hello(self) -> Hello: ...
 
-    def exchange(
-        self, claim: Claim, scenarios: Sequence[Steps], forecast: Forecast | None = None
-    ) -> Iterator[Reply]:
+    def exchange(self, claim: Claim, scenarios: Sequence[Steps]) -> Iterator[Reply]:
         """One reply for each scenario, in order, each within the time-out. Raises `ConnectionLost`.
 
         A caller that stops early closes the connection.

@@ -34,9 +34,9 @@ class Executable:
         self._spare: Pipes | None = None
         self._transcripts: list[Streams] | None = None
 
-    def connect(self) -> "_ProcessConnection":
+    def connect(self) -> "ProcessConnection":
         spare, self._spare = self._spare, None
-        return _ProcessConnection(spare or self._start(), self._timeout)
+        return ProcessConnection(spare or self._start(), self._timeout)
 
     def transcribe(self) -> Sequence[Streams]:
         self._transcripts = []
@@ -61,7 +61,7 @@ class Executable:
         return pipes
 
 
-class _ProcessConnection:
+class ProcessConnection:
     def __init__(self, pipes: Pipes, timeout: float) -> None:
         self._timeout = timeout
         self._next_id = 1
@@ -75,23 +75,57 @@ class _ProcessConnection:
             self.close()
             raise
 
-    def exchange(
-        self, claim: Claim, scenarios: Sequence[Steps], forecast: Forecast | None = None
-    ) -> Iterator[Reply]:
-        first_id = self._next_id
-        self._next_id += len(scenarios)
-        self._pipes.send(wire.encode_runs(claim.profile, scenarios, first_id))
+    def exchange(self, claim: Claim, scenarios: Sequence[Steps]) -> Iterator[Reply]:
+        ids = self._send(claim, scenarios)
         timeout = time_for_a_reply(self._timeout, scenarios)
-        receive = self._pipes.receive
         try:
-            for id, steps in enumerate(scenarios, first_id):
-                likely = forecast(steps) if forecast else None  # While the adapter is at work.
-                yield wire.decode_reply(receive(timeout), id, steps, likely=likely)
+            for id, steps in zip(ids, scenarios, strict=True):
+                yield wire.decode_reply(self._pipes.receive(timeout), id, steps)
         except ConnectionLost as lost:
             raise ConnectionLost(self._with_stderr(lost)) from None
 
+    def exchange_in_groups(
+        self, claim: Claim, scenarios: Sequence[Steps], forecast: Forecast
+    ) -> Iterator[Sequence[Reply]]:
+        """As `exchange`, with the replies that arrive together in one group.
+
+        Writing the forecast is several times as quick as reading and checking a reply.
+        """
+        ids = self._send(claim, scenarios)
+        timeout = time_for_a_reply(self._timeout, scenarios)
+        likely = forecast()  # While the adapter is at work.
+        written = wire.encode_replies(likely, ids)
+        start = 0
+        while start < len(ids):
+            group: list[Reply] = []
+            try:
+                lines = self._pipes.receive_some(timeout, most=len(ids) - start)
+                if lines == written[start : start + len(lines)]:
+                    group += likely[start : start + len(lines)]
+                else:
+                    for n, line in enumerate(lines, start):
+                        is_likely = line == written[n]
+                        group.append(
+                            likely[n]
+                            if is_likely
+                            else wire.decode_reply(line, ids[n], scenarios[n])
+                        )
+            except ConnectionLost as lost:
+                crash = self._with_stderr(lost)
+                if group:
+                    yield group
+                raise ConnectionLost(crash) from None
+            yield group
+            start += len(group)
+
     def close(self) -> None:
         self._pipes.close()
+
+    def _send(self, claim: Claim, scenarios: Sequence[Steps]) -> range:
+        ids = range(self._next_id, self._next_id + len(scenarios))
+        self._next_id = ids.stop
+        self._pipes.send(wire.encode_runs(claim.profile, scenarios, ids.start))
+        return ids
 
     def _with_stderr(self, lost: ConnectionLost) -> Crash:
         self.close()

@@ -13,7 +13,6 @@ from quorumkit._kit.errors import AdapterDidNotStart
 from quorumkit._kit.transports import (
     Claim,
     ConnectionLost,
-    Forecast,
     Reply,
     Traits,
     time_for_a_reply,
@@ -64,9 +63,7 @@ class _HttpConnection:
                 raise AdapterDidNotStart(f"no valid `hello`: {error.crash}") from None
             raise
 
-    def exchange(
-        self, claim: Claim, scenarios: Sequence[Steps], forecast: Forecast | None = None
-    ) -> Iterator[Reply]:
+    def exchange(self, claim: Claim, scenarios: Sequence[Steps]) -> Iterator[Reply]:
         runs = list(enumerate(scenarios, self._next_id))
         self._next_id += len(runs)
         messages = [wire.encode_runs(claim.profile, [steps], id) for id, steps in runs]

@@ -17,7 +17,6 @@ from quorumkit._kit.transports import (
     Claim,
     Crash,
     Declared,
-    Forecast,
     Hello,
     Identity,
     Reply,
@@ -58,9 +57,7 @@ class _Engines(Struct, frozen=True):
     hello: Hello
     engines: Mapping[str, Engine]
 
-    def exchange(
-        self, claim: Claim, scenarios: Sequence[Steps], forecast: Forecast | None = None
-    ) -> Iterator[Reply]:
+    def exchange(self, claim: Claim, scenarios: Sequence[Steps]) -> Iterator[Reply]:
         engine = self.engines[claim.profile]
         for steps in scenarios:
             try:

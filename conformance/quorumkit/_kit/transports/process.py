@@ -7,7 +7,6 @@ import shlex
 import signal
 import subprocess
 import time
-from collections import deque
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -120,7 +119,7 @@ class Pipes:
         self._open = [self._stdout, self._stderr]
         os.set_blocking(self._input.fileno(), False)
         self._unsent = memoryview(b"")
-        self._lines: deque[bytes] = deque()
+        self._lines: list[bytes] = []
         self._stderr_kept = stderr_kept
         self._tail = b""
         self._transcript = transcript
@@ -146,8 +145,10 @@ class Pipes:
 
     def receive(self, timeout: float) -> bytes:
         """The next line that is not blank. Raises `ConnectionLost`."""
-        if self._lines:
-            return self._lines.popleft()
+        return self.receive_some(timeout, most=1)[0]
+
+    def receive_some(self, timeout: float, *, most: int) -> list[bytes]:
+        """Waits for one such line, and takes those that came with it too."""
         deadline = time.monotonic() + timeout
         while not self._lines:
             if self._stdout not in self._open:
@@ -158,7 +159,9 @@ class Pipes:
             if not self._pump(min(left, _POLL)) and self._process.poll() is not None:
                 raise self._crash()
             self._split_lines(start)
-        return self._lines.popleft()
+        lines = self._lines[:most]
+        del self._lines[:most]
+        return lines
 
     def close(self) -> None:
         try:

@@ -4,6 +4,7 @@ import codecs
 import json
 import re
 from collections.abc import Sequence
+from itertools import count, repeat
 from typing import Any, TypeVar
 
 import msgspec
@@ -44,13 +45,16 @@ _HELLO = msgspec.json.Decoder(Hello)
 
 
 def encode_runs(profile: str, scenarios: Sequence[Steps], first_id: int) -> bytes:
-    runs = [_Run(id, profile, steps) for id, steps in enumerate(scenarios, first_id)]
-    lines = _ENCODER.encode_lines(runs)
+    lines = _ENCODER.encode_lines(map(_Run, count(first_id), repeat(profile), scenarios))
     if not lines.isascii():
         # Some languages' line readers also end a line at these.
         for separator in "\x85\u2028\u2029":
             lines = lines.replace(separator.encode(), b"\\u%04x" % ord(separator))
     return lines
+
+
+def encode_replies(results: Sequence[Results], ids: Sequence[int]) -> list[bytes]:
+    return list(map(_ENCODER.encode, map(_Answer, ids, results)))
 
 
 def decode_hello(line: bytes, hide: Hide = str) -> Hello:
@@ -65,12 +69,7 @@ def decode_hello(line: bytes, hide: Hide = str) -> Hello:
     return hello
 
 
-def decode_reply(
-    line: bytes, id: int, steps: Steps, hide: Hide = str, likely: Results | None = None
-) -> Reply:
-    """Writing the `likely` results is several times as quick as reading and checking the line."""
-    if likely and _ENCODER.encode(_Answer(id, likely)) == line:
-        return likely
+def decode_reply(line: bytes, id: int, steps: Steps, hide: Hide = str) -> Reply:
     answer = _decode(line, _ANSWER, hide)
     if _may_repeat_a_key(answer, line):
         _refuse_repeated_keys(line, hide)

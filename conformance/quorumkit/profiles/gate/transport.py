@@ -17,7 +17,6 @@ from quorumkit._kit.transports import (
     ConnectionLost,
     Crash,
     Declared,
-    Forecast,
     Hello,
     Identity,
     Reply,
@@ -87,9 +86,7 @@ class _Connection:
             self.close()
             raise
 
-    def exchange(
-        self, claim: Claim, scenarios: Sequence[Steps], forecast: Forecast | None = None
-    ) -> Iterator[Reply]:
+    def exchange(self, claim: Claim, scenarios: Sequence[Steps]) -> Iterator[Reply]:
         return self._workers.map(partial(self._runner.reply, claim), scenarios)
 
     def close(self) -> None:
