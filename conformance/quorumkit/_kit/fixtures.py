@@ -142,6 +142,7 @@ class FixtureFile:
             self._read_document(written, suites)
         except FileProblem as problem:
             self.problems.append(problem)
+        self._expander.close()
 
     def _read_document(self, written: Any, suites: Mapping[str, Suite]) -> None:
         version = written.get("format") if type(written) is Located else None

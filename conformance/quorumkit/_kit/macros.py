@@ -59,6 +59,10 @@ class Expander:
         """Whether the file is past its limit, so that nothing more can be expanded."""
         return self._values > MAX_VALUES
 
+    def close(self) -> None:
+        """Lets go of the document. The templates refer to the expander, so they would keep it."""
+        self._templates.clear()
+
     def expand(self, value: Any, variables: _Variables, line: int) -> Any:
         """What has nothing to expand is not copied, so the result may share parts with `value`."""
         template = self._template(value, line)

@@ -29,10 +29,12 @@ _latest: list[tuple[Profile, Claim, Material]] = []
 def material_of(profile: Profile, context: Context) -> Material:
     features = context.features.difference(profile.command_features)
     claim = Claim(profile.name, features, context.choices)
+    earlier = len(_latest)
     _latest[:] = [each for each in _latest if each[0] is profile]
     if kept := [material for _, its_claim, material in _latest if its_claim == claim]:
         return kept[0]
     del _latest[_KEPT - 1 :]
-    gc.collect()  # The material that was just dropped has cycles, and is as large as this one.
+    if len(_latest) < earlier:
+        gc.collect()  # The material that was just dropped has cycles, and is as large as this one.
     _latest.insert(0, (profile, claim, material := Material(profile, claim)))
     return material
