@@ -61,7 +61,8 @@ def scenario_hash(check: Check, suite: Suite, *, with_deep: bool) -> str:
 
 
 def _terms(check: Check) -> str:
-    return _in_words(check.level, check.requirements, check.features, *check.choices.items())
+    ids = tuple(check.requirements)  # A third party's generator may have a list.
+    return _in_words(check.level, ids, check.features, *check.choices.items())
 
 
 @lru_cache(maxsize=1024)
@@ -78,7 +79,7 @@ def _row_digest(assertion: Assertion) -> str:
 
 
 def canonical_bytes(value: object) -> bytes:
-    """Those of `_canonical`. RFC 8785 is quicker, and differs only in fractions and escapes."""
+    """What `_canonical` writes. msgspec is quicker, and differs only in fractions and escapes."""
     record = canonical_record(value)
     is_alike = record.isascii() and _DELETE not in record
     if is_alike and b"0." not in record.translate(_AS_A_FRACTION):

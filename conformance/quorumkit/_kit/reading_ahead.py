@@ -1,4 +1,4 @@
-"""Parses a large folder of fixtures on two cores, since that takes longer than running them.
+"""Parses the fixtures of a run on two cores, since that takes longer than running them.
 
 A second process starts on the first file while the kit is still importing its modules. The kit
 never waits for it: when the next file is not ready, it parses one from the far end instead. A file
@@ -90,7 +90,7 @@ def _parse_all(places: Mapping[Path, Path]) -> None:
 
 
 def _parse(path: Path) -> _Parsed:
-    from _quorumkit_common.yamlfile import parse_yaml
+    from _quorumkit_common.yamlfile import parse_yaml  # A small run starts its adapter first.
 
     try:
         text = read_text(path)

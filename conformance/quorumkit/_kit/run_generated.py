@@ -37,7 +37,7 @@ _FAILURES_CLASSIFIED = 200
 """Of an exhaustive sweep, in case it is wrong. One that is specified already settles its status."""
 
 _Attempts: TypeAlias = Iterator[tuple[Steps, FailedCase | Judgement | None, int]]
-"""Scenarios with their outcomes. The number is 1, but for the last of so many that passed."""
+"""Each scenario with its outcome and a count. Several that pass may come as the last of them."""
 
 
 class GeneratedChecks:

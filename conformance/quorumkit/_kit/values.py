@@ -78,16 +78,21 @@ def without(mapping: Mapping[str, Any], key: str) -> dict[str, Any]:
 
 def without_names(value: Any, names: set[str]) -> Any:
     """A copy whose lists lack the names, and the objects that have one as a value."""
-
-    def mentions(element: Any) -> bool:
-        parts = element.values() if isinstance(element, dict) else (element,)
-        return any(type(part) is str and part in names for part in parts)
-
     if isinstance(value, dict):
-        return {key: without_names(part, names) for key, part in value.items()}
+        return {
+            key: part if type(part) is str else without_names(part, names)
+            for key, part in value.items()
+        }
     if type(value) is list:
-        return [without_names(element, names) for element in value if not mentions(element)]
+        return [without_names(each, names) for each in value if not _has_one_of(each, names)]
     return value
+
+
+def _has_one_of(element: Any, names: set[str]) -> bool:
+    for part in element.values() if isinstance(element, dict) else (element,):
+        if type(part) is str and part in names:
+            return True
+    return False
 
 
 def is_integer(value: object) -> TypeGuard[int]:

@@ -95,28 +95,23 @@ class ProcessConnection:
         timeout = time_for_a_reply(self._timeout, scenarios)
         likely = forecast()  # While the adapter is at work.
         written = wire.encode_replies(likely, ids)
-        start = 0
-        while start < len(ids):
+        answered = 0
+        while answered < len(ids):
             group: list[Reply] = []
             try:
-                lines = self._pipes.receive_some(timeout, most=len(ids) - start)
-                if lines == written[start : start + len(lines)]:
-                    group += likely[start : start + len(lines)]
-                else:
-                    for n, line in enumerate(lines, start):
-                        is_likely = line == written[n]
-                        group.append(
-                            likely[n]
-                            if is_likely
-                            else wire.decode_reply(line, ids[n], scenarios[n])
-                        )
+                lines = self._pipes.receive_some(timeout, most=len(ids) - answered)
+                for n, line in enumerate(lines, answered):
+                    if line == written[n]:
+                        group.append(likely[n])
+                    else:
+                        group.append(wire.decode_reply(line, ids[n], scenarios[n]))
             except ConnectionLost as lost:
                 crash = self._with_stderr(lost)
                 if group:
                     yield group
                 raise ConnectionLost(crash) from None
             yield group
-            start += len(group)
+            answered += len(group)
 
     def close(self) -> None:
         self._pipes.close()
