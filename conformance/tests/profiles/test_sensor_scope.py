@@ -103,6 +103,7 @@ SETTLED = {
     "a round mean on the trigger": [configure(trigger=0.375), *readings(0.25, 0.5)],
     "a maximum on the trigger": [configure(aggregation="max", trigger=0.2), *readings(0.1, 0.2)],
     "a mean on a dropped release": [configure(trigger=0, release=0.15), *readings(0.1, 0.2)],
+    "an outlier that is trimmed": [configure(aggregation="trimmedmean"), *readings(1, 2, 1e308)],
     "a repeat that is always sent": [configure(emit_on_change=False), *readings(0.1) * 2],
     "an umlaut in capitals": [configure(mode="boolean", true_values=["ö"]), reading("a", "Ö")],
     "null in boolean mode": [BOOLEAN, reading("a", None)],

@@ -350,11 +350,11 @@ def _mean_in(aggregation: str, values: Collection[float], *, known_round: bool) 
         summed = sorted(values)[1:-1]
     if known_round or all(map(_is_round, values)):
         return _Mean(sum(summed) / len(summed), exact=True)
-    largest = max(map(abs, values))
+    largest = max(map(abs, summed))
     if largest > _LARGEST_SUMMAND:
         unspecified("the sum of the values may overflow")
     mean = math.fsum(summed) / len(summed)
-    if count * largest * _EPSILON > _margin(mean) / 4:
+    if len(summed) * largest * _EPSILON > _margin(mean) / 4:
         unspecified("the mean depends on the order in which its values are added")
     return _Mean(mean, exact=False)
 
