@@ -9,7 +9,7 @@ from typing import Any
 
 from quorumkit.plugin import Fault
 
-BATCHES = ("first", "second")
+BATCHES = ("first", "second", "third")
 
 
 def fresh_faults(profile: str) -> list[tuple[str, Fault]]:

@@ -10,6 +10,7 @@ import pytest
 from quorumkit._kit.disguises import spellings
 from quorumkit._kit.disguises.checks import is_disguise
 from quorumkit._kit.disguises.leaves import Leaves, casts, with_values
+from quorumkit._kit.disguises.words import NEAR_MISSES
 from quorumkit._kit.judge import Judge
 from quorumkit._kit.plan import Settings
 from quorumkit._kit.run_generated import context_for, swept
@@ -125,3 +126,15 @@ def test_a_third_party_profile_is_disguised_with_one_call(monkeypatch):
     weighted.change_profile(monkeypatch, sweeps=sweeps)
     assert weighted.report_on(weighted.correct).verdict == "conforms"
     assert weighted.report_on(wraps).checks[added.check].status == "fail"
+
+
+@pytest.mark.parametrize("profile", ["threshold", "quorum", "assent", "gate"])
+def test_each_misspelt_keyword_is_refused_under_the_fewest_features(profile):
+    corpus = corpus_of(profile)
+    check = corpus.checks[f"scenarios of {profile} whose keywords are slightly misspelt stay right"]
+    suite = corpus.suites[profile]
+    claim = msgspec.structs.replace(full_claim(suite.profile, {}), features=check.features)
+    judge = Judge(suite, claim)
+    sent = [steps for _, steps in swept(check, judge, context_for(check, judge, Settings()))]
+    assert len(sent) >= len(NEAR_MISSES)
+    assert all("error" in judge.expected_results(steps)[-1] for steps in sent)

@@ -10,7 +10,14 @@ from quorumkit._kit.profile import Context, Profile, Sweep
 from quorumkit._kit.values import Steps
 
 _ROUNDS = (1, 8)
-_USUAL_COUNTS = {"names": 1700, "text": 600, "sizes": 75, "numbers": 300, "repeats": 370}
+_USUAL_COUNTS = {
+    "names": 1700,
+    "text": 600,
+    "sizes": 75,
+    "numbers": 300,
+    "repeats": 370,
+    "words": 60,
+}
 """About how many scenarios a round has, for showing progress."""
 _DESCRIPTIONS = {
     "names": (
@@ -39,6 +46,11 @@ _DESCRIPTIONS = {
         "A cache whose key leaves something out, or that is not cleared after a change",
         "fixtures and walks, each again in another order, with one field changed, or with queries",
     ),
+    "words": (
+        "whose keywords are slightly misspelt",
+        "A keyword that is trimmed, folded, or recognised by a loose pattern or by a part of it",
+        "fixtures and walks, with 14 near misses in each field that takes one of a set of words",
+    ),
 }
 
 
@@ -50,13 +62,18 @@ def disguised(
     sizes: str = "",
     numbers: str = "",
     repeats: str = "",
+    words: str = "",
+    words_need: tuple[str, ...] = (),
 ) -> Profile:
     """The profile with a sweep for each kind of disguise that is named. Its steps must be typed.
 
     Each value lists the MUST requirements that the sweep covers, as `covers` does for `sweep`.
+    `words_need` lists the features without which a misspelt keyword is unspecified.
     """
     covered = {"names": names, "text": text, "sizes": sizes, "numbers": numbers, "repeats": repeats}
     added = [_sweep(profile, kind, covers) for kind, covers in covered.items() if covers]
+    if words:
+        added.append(replace(_sweep(profile, "words", words), features=words_need))
     return replace(profile, sweeps=(*profile.sweeps, *added))
 
 

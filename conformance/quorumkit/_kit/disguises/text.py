@@ -37,6 +37,21 @@ SYNTAX = (
     "a\0b\x1b[0m\x7f",
     "Cafe\u0301 ﬁ ß İ \u200b\u2028\ufeff 😀",
 )
+LIKE_OTHER_TYPES = (
+    *("2026-01-02T03:04:05Z", "2026-01-02T03:04:05.6+01:00", "2026-01-02", "/Date(0)/", "1:30"),
+    *(
+        "007",
+        "1.0",
+        "1e3",
+        "0x10",
+        "9007199254740993",
+        "~",
+        "yes",
+        '{"a": 1}',
+        "https://a.example/b c",
+    ),
+)
+"""A reviver, a loosely typed column or a YAML file turns these into something else."""
 
 
 def disguises(material: Material, random: Random) -> Iterator[Steps]:
@@ -55,6 +70,9 @@ def disguises(material: Material, random: Random) -> Iterator[Steps]:
     for length in _VERY_LONG:
         write = partial(_to_the_limit, "x", [length], random)
         yield from material.all.disguised(random, _ROOM / 4, partial(fill, write, 1))
+    for text in LIKE_OTHER_TYPES:
+        write = partial(_any_of, [text], random)
+        yield from material.all.disguised(random, _ROOM / 2, partial(fill, write, None))
 
 
 def _short_texts(material: Material) -> Iterator[Sequence[str]]:

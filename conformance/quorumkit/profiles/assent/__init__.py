@@ -57,4 +57,5 @@ PROFILE = disguised(
     sizes="ASN-5, ASN-12, ASN-14, ASN-20",
     numbers="ASN-1, ASN-8",
     repeats="ASN-5, ASN-14, ASN-20",
+    words="ASN-4, ASN-5, ASN-22",
 )

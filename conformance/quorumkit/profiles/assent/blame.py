@@ -41,6 +41,8 @@ _REQUIREMENT_OF_OPERATION = {
 
 def blame(mismatch: Mismatch) -> list[str]:
     steps, expected, actual = mismatch.steps, mismatch.expected[-1], mismatch.actual[-1]
+    if len(steps) > _LONGEST_SHRUNK and steps[-2]["op"] == "amend":
+        return ["ASN-19"]  # It is long because the amendment overlooks one of many things.
     history = list(zip(steps[:-1], mismatch.expected, strict=False))
     for step, result in reversed(history) if len(steps) <= _LONGEST_SHRUNK else ():
         if step["op"] == "amend" and expected.get("error") == "stale-digest":

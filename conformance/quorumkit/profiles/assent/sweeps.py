@@ -482,6 +482,24 @@ def _large_record(names: list[str]) -> Steps:
     return [adopt(record, answers=answers, delegations=grants), DECIDE, RECORD]
 
 
+@sweep(
+    "an amendment ends every one of many answers and grants",
+    protects="Clearing only the first page of a list of answers or of grants",
+    covers="ASN-19",
+    bound="{:,} recipients who each answered, or who each delegated, or delegates of one",
+    sizes=(300, 1100),
+    features=("amend",),
+)
+def many_amended(context: Context, size: int) -> Iterator[Steps]:
+    names = [f"n{number:04}" for number in range(size)]
+    for recipients, acts in (
+        (names, [respond(by, "i") for by in names]),
+        (names, [delegate(by, "e", "i") for by in names]),
+        (["a"], [delegate("a", to, "i") for to in names]),
+    ):
+        yield [opening(terms_of(recipients, "i")), *acts, amend(items_of("i")), RECORD]
+
+
 # The terms stay in ASCII, so that a bug in hashing other text fails only ASN-1.
 _RECIPIENTS = ("a", "b", "c", "A", "10", "9", "0", "a b", "a:b", "null", "i1", "z" * 70)
 _ITEM_IDS = ("i1", "i2", "i10", "I1", "2", "1", "0", "b:i1", "a", "x,y")

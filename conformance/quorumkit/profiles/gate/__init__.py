@@ -67,4 +67,5 @@ PROFILE = disguised(
     text="GAT-3, GAT-7, GAT-8, GAT-16",
     sizes="GAT-1",
     repeats="GAT-20",
+    words="GAT-1 to GAT-3",
 )

@@ -108,6 +108,20 @@ def refused_revotes(context: Context, length: int) -> Iterator[Steps]:
 
 
 @sweep(
+    "a vote that is changed hundreds of times counts as it was cast last",
+    protects="A small counter or a capped history of one voter's ballots",
+    covers="MOT-4",
+    bound="300 changes of one vote, with the sums after each of the last three",
+    choices={"revote": "replace"},
+)
+def often_replaced_votes(context: Context) -> Iterator[Steps]:
+    """An engine that is stuck on any one kind is wrong at two of the three looks."""
+    changes = [vote("m", "a", kind) for kind in _PLAIN_KINDS]
+    looks = (step for change in changes for step in (change, status("m")))
+    yield [init({"a": 2, "away": 8}), propose("m"), *changes * 99, *looks]
+
+
+@sweep(
     "every short run of changed votes on a motion keeps the last",
     protects="A replaced vote whose weight stays in its sum, or leaves the wrong one",
     covers="MOT-4",

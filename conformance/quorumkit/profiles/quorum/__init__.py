@@ -39,4 +39,5 @@ PROFILE = disguised(
     sizes="QRM-7, QRM-11, QRM-13",
     numbers="QRM-4",
     repeats="QRM-11 to QRM-13",
+    words="QRM-5",
 )

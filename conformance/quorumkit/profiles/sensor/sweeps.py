@@ -28,6 +28,12 @@ from quorumkit.profiles.sensor.steps import (
 _HIGH, _MIDDLE, _LOW = 70, 57, 10
 _TEXTS_IN_A_SCENARIO = 8
 _LARGEST_GROUP = 100
+_PAST_A_BATCH = 130
+"""Every event lists every source, so a reply grows with the square of this."""
+_HARD_TO_STORE: Sequence[Any] = (
+    *("2026-01-02T03:04:05Z", "2026-01-02T03:04:05.6+01:00", "2026-01-02", "007", "1e3", "true"),
+    *("null", '{"a": 1}', "", " a\n", "😀", "x" * 300, 0, 0.1, 2**53 - 1, False, None, [], {}),
+)
 
 
 def _every(
@@ -305,6 +311,44 @@ def restarts(context: Context, length: int) -> Iterator[Steps]:
     first = [reading("a", _HIGH), reading("b", _MIDDLE)]
     yield from _every([[configure(persist=True, **settings), *first]], alphabet, length)
     yield from _every([[configure(**settings), *first]], alphabet, length - 1)
+
+
+@sweep(
+    "an outlier that an aggregate leaves out has no effect on it",
+    protects="Adding up every value and then taking away the extremes, which loses the others",
+    covers="SEN-12, SEN-13",
+    bound="a median and a trimmed mean of 3 and 4 values, with one outlier of 4 sizes on each side",
+)
+def dropped_outliers(context: Context) -> Iterator[Steps]:
+    outliers = [sign * size for size in (2**32, 2**53, 3.4e38, 1e300) for sign in (1, -1)]
+    for aggregation, outlier in product(("median", "trimmedmean"), outliers):
+        readings = (reading(f"s{n}", value) for n, value in enumerate((20.5, 21.1, outlier, 22.7)))
+        yield [configure(aggregation=aggregation), *readings]
+
+
+@sweep(
+    "a large group that turns stale at one instant is marked as a whole",
+    protects="A timer that marks one batch of sources at a time",
+    covers="SEN-30",
+    bound=f"{_PAST_A_BATCH} sources that reported at the same time",
+    features=("staleness",),
+)
+def stale_together(context: Context) -> Iterator[Steps]:
+    readings = (reading(f"s{number}", 1) for number in range(_PAST_A_BATCH))
+    yield [configure(stale_ms=1000), *readings, advance(1000)]
+
+
+@sweep(
+    "the saved last reading comes back with each of its keys as it was",
+    protects="Storage that turns text into a date or a number, or loses an empty value",
+    covers="SEN-5, SEN-34",
+    bound="one reading whose other keys have values that a store tends to change",
+    features=("persistence", "heartbeat"),
+)
+def saved_keys(context: Context) -> Iterator[Steps]:
+    keys = {f"key{number}": value for number, value in enumerate(_HARD_TO_STORE)}
+    start = configure(persist=True, heartbeat_ms=1000)
+    yield [start, reading("s1", 20, nested={**keys}, **keys), restart(0), advance(1000)]
 
 
 @walk(

@@ -31,4 +31,6 @@ PROFILE = disguised(
     sizes="THR-1, THR-4",
     numbers="THR-2, THR-3",
     repeats="THR-4",
+    words="THR-18",
+    words_need=("validation",),
 )

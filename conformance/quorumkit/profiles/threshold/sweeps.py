@@ -233,6 +233,18 @@ def large_groups(context: Context) -> Iterator[Steps]:
             yield [proposal("threshold", group(size), cast(size, approve), threshold=size - 1)]
 
 
+@sweep(
+    "every tally of a group with counts of two digits has the right outcome",
+    protects="Comparing counts as text, or running them together into the key of a cache",
+    covers="THR-4, THR-8 to THR-16",
+    bound="every tally of {} participants, under each type",
+    sizes=(12, 23),
+)
+def two_digit_counts(context: Context, size: int) -> Iterator[Steps]:
+    for type_, votes in product(TYPES, _every_tally(size)):
+        yield [proposal(type_, group(size), votes)]
+
+
 def _edges(size: int) -> Iterator[Steps]:
     """Both sides of each bar that follows from the size of the group, and of a full turnout."""
     members, most = group(size), bare_majority(size)
@@ -461,6 +473,22 @@ def bad_settings(context: Context) -> Iterator[Steps]:
                 yield [proposal(type_, members, votes, now=now, **quorum)]
             for threshold in thresholds:
                 yield [proposal("threshold", members, votes, now=now, **quorum, **threshold)]
+
+
+@sweep(
+    "a flaw at the far end of a long list is refused",
+    protects="Checking only the start of a list, or each batch of it apart from the others",
+    covers="THR-18",
+    bound="a repeat of the first entry, an outsider and a bad vote, last of 127 to 1,025",
+    deep_bound="a repeat of the first entry, an outsider and a bad vote, last of 127 to 10,001",
+    features=("validation",),
+)
+def distant_flaws(context: Context) -> Iterator[Steps]:
+    for size in _LARGE_DEEP if context.deep else _LARGE:
+        members, votes = group(size), cast(size, size - 1)
+        for voter, kind in ((members[0], "approve"), ("z", "approve"), (members[-1], "maybe")):
+            yield [proposal("threshold", members, [*votes, {"voter": voter, "vote": kind}])]
+        yield [proposal("threshold", [*members[:-1], members[0]], [])]
 
 
 @walk(
