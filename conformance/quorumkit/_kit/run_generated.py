@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import islice, tee
 from pathlib import Path
@@ -260,6 +260,7 @@ class GeneratedJob:
     transport: Transport
     settings: Settings
     edition: int
+    _declared: dict[str, Check] = field(default_factory=dict)
 
     @cached_property
     def _checks(self) -> GeneratedChecks:
@@ -279,7 +280,9 @@ class GeneratedJob:
         session.record = Record(abandoned=session.record.abandoned)
         with session.containing(profile, repr(task.check)):
             suite = self._suite_in(task.folder) if task.folder else self._suites[profile]
-            check = next(check for check in generated_checks(suite) if check.name == task.check)
+            if task.check not in self._declared:
+                self._declared.update((each.name, each) for each in generated_checks(suite))
+            check = self._declared[task.check]
             judge = Judge.over(self.transport.traits, suite, task.claim)
             outcome = self._checks.run(check, task.digests, judge, tell)
         return Done(outcome, session.record)

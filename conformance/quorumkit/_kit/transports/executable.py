@@ -101,7 +101,7 @@ class ProcessConnection:
             try:
                 lines = self._pipes.receive_some(timeout, most=len(ids) - answered)
                 for n, line in enumerate(lines, answered):
-                    if line == written[n]:
+                    if line == next(written):
                         group.append(likely[n])
                     else:
                         group.append(wire.decode_reply(line, ids[n], scenarios[n]))

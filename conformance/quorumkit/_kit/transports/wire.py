@@ -3,7 +3,7 @@
 import codecs
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count, repeat
 from typing import Any, TypeVar
 
@@ -53,8 +53,9 @@ def encode_runs(profile: str, scenarios: Sequence[Steps], first_id: int) -> byte
     return lines
 
 
-def encode_replies(results: Sequence[Results], ids: Sequence[int]) -> list[bytes]:
-    return list(map(_ENCODER.encode, map(_Answer, ids, results)))
+def encode_replies(results: Sequence[Results], ids: Sequence[int]) -> Iterator[bytes]:
+    """One at a time, since each may have megabytes."""
+    return map(_ENCODER.encode, map(_Answer, ids, results))
 
 
 def decode_hello(line: bytes, hide: Hide = str) -> Hello:
