@@ -31,7 +31,11 @@ from quorumkit._kit.values import Steps
 
 _BATCH = 250
 _BATCH_BYTES = 200_000
+_BYTES_OF_A_RESULT = 300
+"""A guess. The reference's results are held until their whole batch is judged."""
+_SMALL = 10_000
 _MEASURED_ONE_IN = 10
+"""Of the scenarios that follow a small one."""
 _TELL_EVERY = 0.2
 _FAILURES_CLASSIFIED = 200
 """Of an exhaustive sweep, in case it is wrong. One that is specified already settles its status."""
@@ -171,10 +175,13 @@ def _compared(
 def _batches(scenarios: Iterator[tuple[Steps, Steps]]) -> Iterator[list[tuple[Steps, Steps]]]:
     """Large scenarios go in small batches, so that memory does not grow with the depth."""
     batch: list[tuple[Steps, Steps]] = []
-    size = 0
-    while few := list(islice(scenarios, _MEASURED_ONE_IN)):
+    size, taken = 0, 1
+    while few := list(islice(scenarios, taken)):
         batch += few
-        size += len(msgspec.json.encode(few[0][1])) * len(few)
+        _, steps = few[-1]
+        each = len(msgspec.json.encode(steps)) + _BYTES_OF_A_RESULT * len(steps)
+        size += each * len(few)
+        taken = _MEASURED_ONE_IN if each < _SMALL else 1
         if len(batch) >= _BATCH or size > _BATCH_BYTES:
             yield batch
             batch, size = [], 0

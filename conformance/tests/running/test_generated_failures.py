@@ -113,9 +113,12 @@ def test_the_process_that_confirms_a_failure_carries_on_with_the_run():
     assert len(processes) == 3
 
 
-@pytest.mark.parametrize(("length", "sizes"), [(10, [250, 250, 15]), (50_000, [10] * 51 + [5])])
-def test_large_scenarios_are_sent_in_small_batches_and_none_is_lost(length, sizes):
-    scenarios = [(number, [{"op": "x" * length}]) for number in range(515)]
+@pytest.mark.parametrize(
+    ("length", "steps", "sizes"),
+    [(10, 1, [251, 250, 14]), (50_000, 1, [4] * 128 + [3]), (1, 200, [4] * 128 + [3])],
+)
+def test_large_scenarios_are_sent_in_small_batches_and_none_is_lost(length, steps, sizes):
+    scenarios = [(number, [{"op": "x" * length}] * steps) for number in range(515)]
     batches = list(_batches(iter(scenarios)))
     assert list(map(len, batches)) == sizes
     assert [each for batch in batches for each in batch] == scenarios
