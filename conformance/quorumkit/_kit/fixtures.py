@@ -171,7 +171,7 @@ class FixtureFile:
 
     def _needs_of(self, written: Located, shared: _Needs) -> _Needs:
         """Adds the `features` and `choices` of a file or a scenario, and notes invalid ones."""
-        if not self._suite or not (_mentions(written, "features") or _mentions(written, "choices")):
+        if not self._suite or _NEEDS.keys().isdisjoint((*written, *written.lines)):
             return shared
         known_problems = len(self.problems)
         offered = self._suite.profile.features
@@ -260,7 +260,7 @@ class FixtureFile:
         )
         checks = []
         for index, step in enumerate(listed):
-            for entry in self._entries(step) if "checks" in step else ():
+            for entry in self._entries(step):
                 assertion = self._assertion(entry, scenario, index, names[index] if names else {})
                 if check := self._check(entry, assertion, needs):
                     checks.append(check)
@@ -288,9 +288,11 @@ class FixtureFile:
                 self._may_have_check = True
             if step is not None:
                 steps.append(step)
-        return steps, doubts[0] if doubts else len(steps)
+        return steps, min(doubts, default=len(steps))
 
     def _entries(self, step: Located) -> list[Located]:
+        if "checks" not in step:
+            return []
         entries, line = step["checks"], step.line_of("checks")
         self._may_have_check = self._may_have_check or entries != []
         if type(entries) is not list:
@@ -410,10 +412,6 @@ def _flattened(steps: list[Any], is_expanded: bool = True) -> Iterator[tuple[Any
             yield from _flattened(step.elements, False)
         else:
             yield step, is_expanded
-
-
-def _mentions(usable: Located, key: str) -> bool:
-    return key in usable or key in usable.lines
 
 
 def _lost(usable: Located, key: str) -> bool:

@@ -36,9 +36,9 @@ UNSUPPORTED = Judgement(unsupported=True)
 
 def unanswered(steps: Steps, results: Results) -> Judgement | None:
     """The judgement on these results, if one of them is `not-implemented`."""
-    for index, result in enumerate(results):
+    for step, result in zip(steps, results, strict=False):
         if result.get("error") == NOT_IMPLEMENTED:
-            return Judgement(unsupported=True, not_implemented=steps[index]["op"])
+            return Judgement(unsupported=True, not_implemented=step["op"])
     return None
 
 

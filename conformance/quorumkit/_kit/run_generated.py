@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from itertools import islice, tee
+from itertools import islice
 from pathlib import Path
 from random import Random
 from typing import NamedTuple, TypeAlias
@@ -205,18 +205,17 @@ def context_for(check: Check, judge: Judge, settings: Settings) -> Context:
 def swept(
     check: Check, judge: Judge, context: Context, sample: int | None = None
 ) -> Iterator[tuple[Steps, Steps]]:
-    """Each specified scenario of a sweep twice: as generated, and with its names bound."""
+    """Yields each specified scenario of a sweep twice: as generated, and with its names bound."""
     sweep = check.generator
     assert isinstance(sweep, Sweep)
     scenarios = sweep.scenarios(context)
     if sample:
         scenarios = _sample(scenarios, _deepened(sample, context))
-    written, unbound = tee(scenarios)
-    has_names = judge.suite.profile.names is not None
-    pairs = zip(written, map(judge.suite.bind, unbound) if has_names else unbound, strict=True)
-    if sweep.exhaustive or sweep.guarded:
-        return pairs
-    return (pair for pair in pairs if judge.admits(pair[1], check.level))
+    bind = judge.suite.bind
+    for written in scenarios:
+        steps = bind(written)
+        if sweep.exhaustive or sweep.guarded or judge.admits(steps, check.level):
+            yield written, steps
 
 
 def drawn(

@@ -39,17 +39,8 @@ SYNTAX = (
 )
 LIKE_OTHER_TYPES = (
     *("2026-01-02T03:04:05Z", "2026-01-02T03:04:05.6+01:00", "2026-01-02", "/Date(0)/", "1:30"),
-    *(
-        "007",
-        "1.0",
-        "1e3",
-        "0x10",
-        "9007199254740993",
-        "~",
-        "yes",
-        '{"a": 1}',
-        "https://a.example/b c",
-    ),
+    *("007", "1.0", "1e3", "0x10", "9007199254740993"),
+    *("~", "yes", '{"a": 1}', "https://a.example/b c"),
 )
 """A reviver, a loosely typed column or a YAML file turns these into something else."""
 
